@@ -1,0 +1,23 @@
+/** What one request may hold. Past any of these it is refused before work is spent on it. */
+export const LIMITS = {
+  bodyBytes: 2 * 1024 * 1024,
+  /** Levels of arrays and objects. Tool schemas are the deepest thing that callers send. */
+  depth: 100,
+  /** JSON values in a body. Parsing cannot pause, and its cost follows this count more than the size. */
+  values: 100_000,
+  keyLength: 512,
+  nameLength: 256,
+  pathLength: 1024,
+  tools: 2000,
+  skills: 2000,
+  files: 500,
+  sections: 500,
+  scalars: 200,
+} as const;
+
+export const DEFAULTS = {
+  port: 8484,
+  host: "127.0.0.1",
+  maxPins: 100_000,
+  pinTtlSeconds: 24 * 60 * 60,
+} as const;

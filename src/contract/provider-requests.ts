@@ -1,0 +1,66 @@
+/** The fields that each provider format gives, to be merged into that provider's request. */
+import * as z from "zod";
+
+const CacheControl = z.strictObject({ type: z.literal("ephemeral"), ttl: z.literal("1h").optional() });
+const Breakpoint = z.strictObject({ mode: z.literal("explicit") });
+const openAiCacheFields = {
+  prompt_cache_key: z.string().max(64).optional(),
+  prompt_cache_retention: z.literal("24h").optional(),
+};
+
+export const AnthropicRequest = z.strictObject({
+  system: z.array(
+    z.strictObject({ type: z.literal("text"), text: z.string(), cache_control: CacheControl.optional() }),
+  ),
+});
+
+const ChatPart = z.strictObject({
+  type: z.literal("text"),
+  text: z.string(),
+  prompt_cache_breakpoint: Breakpoint.optional(),
+  cache_control: CacheControl.optional(),
+});
+
+export const OpenAiChatRequest = z.strictObject({
+  messages: z.array(z.strictObject({ role: z.literal("system"), content: z.union([z.string(), z.array(ChatPart)]) })),
+  ...openAiCacheFields,
+});
+
+const InputPart = z.strictObject({
+  type: z.literal("input_text"),
+  text: z.string(),
+  prompt_cache_breakpoint: Breakpoint.optional(),
+});
+
+export const OpenAiResponsesRequest = z.strictObject({
+  input: z.array(z.strictObject({ role: z.literal("developer"), content: z.array(InputPart) })),
+  ...openAiCacheFields,
+});
+
+export const GeminiRequest = z.strictObject({
+  systemInstruction: z.strictObject({ parts: z.array(z.strictObject({ text: z.string() })) }),
+});
+
+const CachePoint = z.strictObject({
+  cachePoint: z.strictObject({ type: z.literal("default"), ttl: z.literal("1h").optional() }),
+});
+
+export const BedrockRequest = z.strictObject({
+  system: z.array(z.union([z.strictObject({ text: z.string() }), CachePoint])),
+});
+
+export interface ProviderRequests {
+  anthropic: z.infer<typeof AnthropicRequest>;
+  "openai-chat": z.infer<typeof OpenAiChatRequest>;
+  "openai-responses": z.infer<typeof OpenAiResponsesRequest>;
+  gemini: z.infer<typeof GeminiRequest>;
+  bedrock: z.infer<typeof BedrockRequest>;
+}
+
+export const ProviderRequest = z.union([
+  AnthropicRequest,
+  OpenAiChatRequest,
+  OpenAiResponsesRequest,
+  GeminiRequest,
+  BedrockRequest,
+]);
