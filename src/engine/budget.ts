@@ -1,0 +1,132 @@
+import type { Keep, LayerName } from "../contract/codes.ts";
+import { fieldError } from "../contract/error.ts";
+import type { Warning } from "../contract/replies.ts";
+import type { Agent } from "./agent.ts";
+import { type Cuttable, listCuttables } from "./cuts.ts";
+import { type Count, type Draft, draftSections, joinDrafts, type Layer } from "./layer.ts";
+import { type ModelFacts, scaleTokens } from "./models.ts";
+import { bodiesOf, reads, type Scope, type Section, type Situation } from "./sections.ts";
+import type { Work } from "./work.ts";
+
+export interface Fitting {
+  layer: LayerName;
+  budget: number;
+  agent: Agent;
+  situation: Situation;
+  scope: Scope;
+  facts: ModelFacts;
+  cutMark: string;
+  /** May stop early, with a count above `enough`. */
+  count(text: string, enough: number): Work<Count>;
+}
+
+/** What is given up, on top of all the steps before it. */
+type Step = { drop: Section } | { cut: Cuttable; kept: number };
+
+/**
+ * Gives up as little as it can, in a fixed order: polish, then files and skills, then normal sections. Each step only
+ * shortens the text, so the first that fits is found by halving. Only a text that was counted and fits is returned.
+ */
+export function* fitToBudget(fitting: Fitting): Work<Layer> {
+  const { layer, budget, agent, situation, scope, facts } = fitting;
+  const whole = yield* draftSections(agent.sections[layer], situation, scope);
+
+  function* attempt(steps: readonly Step[]): Work<Layer | undefined> {
+    const result = joinDrafts(yield* redraft(whole, steps, fitting));
+    result.count = yield* fitting.count(result.text, (budget + 1) / facts.tokenFactor);
+    if (scaleTokens(result.count.tokens, facts) > budget) return undefined;
+    result.warnings = steps.map((step) => warningFor(step, layer));
+    return result;
+  }
+
+  const uncut = yield* attempt([]);
+  if (uncut) return uncut;
+  const steps = planSteps(whole, fitting);
+  const found = yield* firstFit(steps.length, (index) => attempt(steps.slice(0, index + 1)));
+  if (!found) {
+    const ids = whole
+      .filter(({ section, text }) => text && section.keep === "essential")
+      .map(({ section }) => section.id);
+    throw fieldError(
+      `budget.${layer}`,
+      `${budget} tokens cannot hold the essential sections (${ids.slice(0, 20).join(", ")})`,
+      "over-budget",
+    );
+  }
+
+  // The step that made it fit may have been more than was needed: keep as much of that file or list as there is room for.
+  const last = steps[found.index];
+  if (!last || !("cut" in last)) return found.layer;
+  const before = steps.slice(0, found.index);
+  const { length } = last.cut;
+  const longer = yield* firstFit(length - 1, (index) =>
+    attempt([...before, { cut: last.cut, kept: length - 1 - index }]),
+  );
+  return (longer ?? found).layer;
+}
+
+function planSteps(whole: readonly Draft[], { layer, agent, situation, scope, cutMark }: Fitting): Step[] {
+  const present = (keep: Keep): Section[] =>
+    whole.flatMap(({ section, text }) => (text && section.keep === keep ? section : [])).reverse();
+  const normal = present("normal");
+  const cuts = listCuttables(layer, scope, cutMark, agent.pinnedSkills).filter(({ variable }) =>
+    normal.some((section) => sectionReads(section, situation, variable)),
+  );
+  const holdsPinned = (section: Section): boolean =>
+    agent.views[situation.mode].pinnedSkills.length > 0 && sectionReads(section, situation, "agent.pinnedSkills");
+  return [
+    ...present("polish").map((drop) => ({ drop })),
+    ...cuts.map((cut) => ({ cut, kept: 0 })),
+    ...normal.toSorted((a, b) => Number(holdsPinned(a)) - Number(holdsPinned(b))).map((drop) => ({ drop })),
+  ];
+}
+
+/** Renders again only the sections that read something that was cut. Essential ones stay as they were. */
+function* redraft(whole: readonly Draft[], steps: readonly Step[], { situation, scope }: Fitting): Work<Draft[]> {
+  const dropped = new Set<Section>();
+  const variables = new Set<string>();
+  let cutScope = scope;
+  for (const step of steps) {
+    if ("drop" in step) dropped.add(step.drop);
+    else {
+      cutScope = step.cut.cut(cutScope, step.kept);
+      variables.add(step.cut.variable);
+    }
+  }
+  const drafts: Draft[] = [];
+  for (const draft of whole) {
+    const { section, text } = draft;
+    const stale =
+      text && section.keep !== "essential" && [...variables].some((it) => sectionReads(section, situation, it));
+    if (dropped.has(section)) drafts.push({ section, reason: "budget", text: "" });
+    else if (stale) drafts.push(...(yield* draftSections([section], situation, cutScope)));
+    else drafts.push(draft);
+  }
+  return drafts;
+}
+
+function sectionReads(section: Section, situation: Situation, variable: string): boolean {
+  return bodiesOf(section, situation).some((body) => reads(body, variable));
+}
+
+function* firstFit(
+  count: number,
+  attempt: (index: number) => Work<Layer | undefined>,
+): Work<{ index: number; layer: Layer } | undefined> {
+  let best: { index: number; layer: Layer } | undefined;
+  for (let low = 0, high = count; low < high; ) {
+    const index = (low + high) >> 1;
+    const layer = yield* attempt(index);
+    if (layer) {
+      best = { index, layer };
+      high = index;
+    } else low = index + 1;
+    yield;
+  }
+  return best;
+}
+
+function warningFor(step: Step, layer: LayerName): Warning {
+  if ("cut" in step) return step.cut.warning(step.kept);
+  return { code: "budget-section-dropped", message: `The ${layer} budget leaves out the section ${step.drop.id}.` };
+}

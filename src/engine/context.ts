@@ -1,0 +1,92 @@
+import type { Warning } from "../contract/replies.ts";
+import type { Context } from "../contract/requests.ts";
+import type { Agent } from "./agent.ts";
+import { type Doc, docsIn, gatherFiles, sentFiles } from "./files/gather.ts";
+import { broadestFirst, contextSlot } from "./files/paths.ts";
+import type { Layer } from "./layer.ts";
+import { type Flat, flatten } from "./scalars.ts";
+import type { Situation } from "./sections.ts";
+import { pickSkills, type Skill, sentSkills, shadowed } from "./skills.ts";
+import { textOrNull } from "./text.ts";
+import { fileWarning } from "./warnings.ts";
+import type { Work } from "./work.ts";
+
+/** What the session and turn layers may say: the caller's context and the agent's own notes, after the audience gate. */
+export interface SessionMatter {
+  context: { files: Doc[]; skills: Skill[]; memory: string | null; environment: Flat; vars: Flat };
+  private: Doc[];
+  heartbeat: Doc[];
+  warnings: Warning[];
+}
+
+/** The agent's own notes reach only an audience that is known to be private, and never a child. */
+export function mayHearPrivate({ audience, role }: Situation): boolean {
+  return audience === "private" && role === undefined;
+}
+
+export function* admitContext(sent: Context, agent: Agent, situation: Situation, prefix: Layer): Work<SessionMatter> {
+  const child = situation.role !== undefined;
+  const gathered = yield* gatherFiles(sentFiles(sent.files ?? [], "context.files"), contextSlot);
+  const { skills, warnings: skillWarnings } = pickSkills(sentSkills(sent.skills ?? []));
+  const warnings = [...gathered.warnings, ...skillWarnings];
+  yield;
+
+  const own = mayHearPrivate(situation) ? agent.private : [];
+  // The caller chose to send these, so they need no more than an audience that is not known to be shared.
+  let memory = textOrNull(sent.memory);
+  let notes = docsIn(gathered.files, "private");
+  if (child || situation.audience === "shared") {
+    const why = `is private, and is withheld from ${child ? "a child" : "a shared audience"}`;
+    if (memory) warnings.push({ code: "private-withheld", message: `context.memory ${why}` });
+    warnings.push(...notes.map(({ path }) => fileWarning("private-withheld", path, why)));
+    memory = null;
+    notes = [];
+  }
+
+  const said = alreadySaid(agent, situation, prefix, own);
+  const files = broadestFirst([...docsIn(gathered.files, "project"), ...notes]).filter(({ path, content }) => {
+    const twin = said.files.find((file) => file.content === content);
+    if (twin)
+      warnings.push(
+        fileWarning("file-duplicate", path, `has the same text as the agent's ${twin.path}, and is left out`),
+      );
+    return !twin;
+  });
+  const newSkills = skills.filter((skill) => {
+    const twin = said.skills.get(skill.name);
+    if (twin) warnings.push(shadowed(skill, twin));
+    return !twin;
+  });
+  const heartbeat = docsIn(gathered.files, "heartbeat");
+
+  return {
+    context: { files, skills: newSkills, memory, environment: flatten(sent.environment), vars: flatten(sent.vars) },
+    private: own,
+    heartbeat: heartbeat.length > 0 ? heartbeat : agent.heartbeat,
+    warnings,
+  };
+}
+
+/** The agent's files and skills that the model reads anyway. After a budget's cut, we cannot count on any. */
+function alreadySaid(
+  agent: Agent,
+  situation: Situation,
+  prefix: Layer,
+  own: Doc[],
+): { files: Doc[]; skills: Map<string, Skill> } {
+  const view = agent.views[situation.mode];
+  const has = (id: string): boolean =>
+    prefix.warnings.length === 0 &&
+    prefix.parts.some((part) => part.id === id && part.reason === "included") &&
+    agent.sections.prefix.some((section) => section.id === id && section.builtin);
+  const notes = agent.sections.session.some(({ id, builtin, excluded }) => id === "private" && builtin && !excluded)
+    ? own
+    : [];
+  const listed = situation.tools.byCapability["skill-search"]
+    ? view.pinnedSkills
+    : [...view.pinnedSkills, ...view.skills];
+  return {
+    files: [...(["persona", "instructions", "team"] as const).filter(has).flatMap((slot) => view[slot]), ...notes],
+    skills: new Map(has("skills") ? listed.map((skill) => [skill.name, skill]) : []),
+  };
+}

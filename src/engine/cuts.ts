@@ -1,0 +1,114 @@
+/** The files and skills in a layer's scope that a budget may cut short, and how each is cut. */
+import type { LayerName } from "../contract/codes.ts";
+import type { Warning } from "../contract/replies.ts";
+import type { Doc } from "./files/gather.ts";
+import { depthOf } from "./files/paths.ts";
+import type { Scope } from "./sections.ts";
+import type { Skill } from "./skills.ts";
+import { fileWarning } from "./warnings.ts";
+
+export interface Cuttable {
+  variable: string;
+  /** In the units that it is cut by: UTF-16 units of a text, or skills of a list. */
+  length: number;
+  /** Leaves the first `kept` units, and a mark. */
+  cut(scope: Scope, kept: number): Scope;
+  warning(kept: number): Warning;
+}
+
+interface Ranked extends Cuttable {
+  depth: number;
+  characters: number;
+}
+
+const CUTTABLE: Record<LayerName, { files: string[]; skills: string[]; texts: string[] }> = {
+  prefix: { files: ["agent.persona", "agent.instructions", "agent.team"], skills: ["agent.skills"], texts: [] },
+  session: { files: ["context.files", "private"], skills: ["context.skills"], texts: ["context.memory"] },
+  turn: { files: [], skills: [], texts: ["context.notes"] },
+};
+
+/** In the order of cutting: the shallowest path first, as the broadest; and of equals, the longest. */
+export function listCuttables(layer: LayerName, scope: Scope, mark: string, pinned: readonly string[]): Cuttable[] {
+  const { files, skills, texts } = CUTTABLE[layer];
+  const shorten = (text: string, kept: number): string =>
+    `${leadingCharacters(text, kept).trimEnd()}\n${mark}`.trimStart();
+
+  const cutFiles = (variable: string): Ranked[] =>
+    get<Doc[]>(scope, variable).map(({ path, content }, index) => ({
+      ...textCuttable(variable, path, content),
+      depth: depthOf(path),
+      cut: (it, kept) =>
+        set(it, variable, get<Doc[]>(it, variable).with(index, { path, content: shorten(content, kept) })),
+    }));
+  const cutText = (variable: string): Ranked => {
+    const text = get<string | null>(scope, variable) ?? "";
+    return { ...textCuttable(variable, variable, text), cut: (it, kept) => set(it, variable, shorten(text, kept)) };
+  };
+  // A text no longer than the mark is left whole: cutting it would gain nothing.
+  const longTexts = [...files.flatMap(cutFiles), ...texts.map(cutText)].filter((it) => it.characters > mark.length);
+  const lists = skills.map((variable) => skillCuttable(variable, get(scope, variable), new Set(pinned)));
+  return [...longTexts, ...lists.filter((it) => it.length > 0)].sort(
+    (a, b) => a.depth - b.depth || b.characters - a.characters,
+  );
+}
+
+function textCuttable(variable: string, name: string, text: string): Omit<Ranked, "cut"> {
+  return {
+    variable,
+    depth: 1,
+    length: text.length,
+    characters: text.length,
+    warning: (kept) =>
+      fileWarning("budget-file-cut", name, `the budget leaves ${kept} of its ${text.length} characters`),
+  };
+}
+
+function skillCuttable(variable: string, skills: readonly Skill[], pinned: ReadonlySet<string>): Ranked {
+  const loose = skills.filter(({ name }) => !pinned.has(name));
+  return {
+    variable,
+    depth: 1,
+    length: loose.length,
+    characters: loose.reduce((sum, skill) => sum + skill.name.length + skill.description.length, 0),
+    cut(scope, kept) {
+      const gone = new Set(loose.slice(kept));
+      return {
+        ...set(
+          scope,
+          variable,
+          skills.filter((skill) => !gone.has(skill)),
+        ),
+        skillsCut: gone.size,
+      };
+    },
+    warning: (kept) => ({
+      code: "budget-skills-cut",
+      message: `The budget leaves out ${loose.length - kept} of ${skills.length} skills, from ${loose[kept]?.name} on.`,
+    }),
+  };
+}
+
+/** Whatever joins the character before it: either side of a joiner, a mark, a skin tone, a tag, or half a flag. */
+const JOINED =
+  /(?<=\u200d)|\u200d|[\p{M}\p{Emoji_Modifier}\u{e0020}-\u{e007f}]|(?<=(?<!\p{RI})(?:\p{RI}{2})*\p{RI})\p{RI}/uy;
+const LONGEST_CHARACTER = 64;
+
+/** At most `length` units from the start, never ending inside what a reader sees as one character. */
+function leadingCharacters(text: string, length: number): string {
+  let end = length;
+  for (; end > 0; end--) {
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) continue;
+    JOINED.lastIndex = end;
+    if (length - end >= LONGEST_CHARACTER || !JOINED.test(text)) break;
+  }
+  return text.slice(0, end);
+}
+
+function get<T>(scope: Scope, variable: string): T {
+  return variable.split(".").reduce<unknown>((holder, key) => (holder as Scope)[key], scope) as T;
+}
+
+function set(scope: Scope, variable: string, value: unknown): Scope {
+  const [root = variable, field] = variable.split(".");
+  return { ...scope, [root]: field ? { ...(scope[root] as Scope), [field]: value } : value };
+}

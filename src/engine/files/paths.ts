@@ -1,0 +1,68 @@
+import { normalize } from "node:path/posix";
+import { byCodePoint, oneLine } from "../text.ts";
+
+/** Where a file's text goes. */
+export type Slot = "persona" | "instructions" | "team" | "heartbeat" | "private" | "project";
+
+/** In the order in which files of one folder are read to the model. */
+const KNOWN_FILES = new Map<string, Slot>([
+  ["identity.md", "persona"],
+  ["soul.md", "persona"],
+  ["agents.override.md", "instructions"],
+  ["agents.md", "instructions"],
+  ["claude.md", "instructions"],
+  ["tools.md", "instructions"],
+  ["team.md", "team"],
+  ["heartbeat.md", "heartbeat"],
+  ["user.md", "private"],
+  ["memory.md", "private"],
+]);
+const RANK = new Map([...KNOWN_FILES.keys()].map((name, rank) => [name, rank]));
+
+export function cleanPath(path: string): string {
+  return normalize(oneLine(path).replaceAll("\\", "/"));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+}
+
+export function depthOf(path: string): number {
+  return path.split("/").length;
+}
+
+/** A skill that is called `memory` is about memory, and is none. */
+export function isPrivatePath(path: string): boolean {
+  if (KNOWN_FILES.get(baseName(path)) === "private") return true;
+  return /(?:^|\/)memory\//i.test(path.replace(/(?<=^|\/)skills\/.*\/skill\.md$/i, ""));
+}
+
+/** Of what is under `memory/`, an agent's prompt takes only `USER.md` and `MEMORY.md`: daily notes would never stop growing. */
+export function agentSlot(path: string): Slot | undefined {
+  const slot = KNOWN_FILES.get(baseName(path));
+  return slot === "private" || !isPrivatePath(path) ? slot : undefined;
+}
+
+export function contextSlot(path: string): Slot {
+  if (isPrivatePath(path)) return "private";
+  return baseName(path) === "heartbeat.md" ? "heartbeat" : "project";
+}
+
+/** Sorts the broadest first, so that the most specific rule is the last that the model reads. */
+export function broadestFirst<T extends { path: string }>(files: readonly T[]): T[] {
+  return files
+    .map((file) => ({
+      file,
+      depth: depthOf(file.path),
+      folder: file.path.slice(0, file.path.lastIndexOf("/") + 1),
+      rank: RANK.get(baseName(file.path)) ?? RANK.size,
+    }))
+    .sort(
+      (a, b) =>
+        a.depth - b.depth ||
+        byCodePoint(a.folder, b.folder) ||
+        a.rank - b.rank ||
+        byCodePoint(a.file.path, b.file.path),
+    )
+    .map(({ file }) => file);
+}

@@ -1,0 +1,38 @@
+import { CHANGE_CAUSES, type ChangeCause, type Mode, type Source } from "../contract/codes.ts";
+
+/** What a build was made from (one value for each cause of a change) and what came of it. */
+export interface BuildRecord extends Record<ChangeCause, string> {
+  prefixHash: string;
+  sessionHash: string;
+  plan: boolean;
+  unattended: boolean;
+}
+
+export interface Change {
+  at: number;
+  mode: Mode;
+  source: Source;
+  model: string | null;
+  cacheKey: string;
+  tokens: number;
+  changed: ChangeCause[];
+}
+
+const CHANGES_KEPT = 10;
+
+function sameText(a: BuildRecord, b: BuildRecord): boolean {
+  return a.prefixHash === b.prefixHash && a.sessionHash === b.sessionHash;
+}
+
+/** An input that differs is only a cause when the text differs too. */
+export function causesOfChange(last: BuildRecord | undefined, next: BuildRecord): ChangeCause[] {
+  return !last || sameText(last, next) ? [] : CHANGE_CAUSES.filter((cause) => last[cause] !== next[cause]);
+}
+
+export function sameRecord(last: BuildRecord | undefined, next: BuildRecord): boolean {
+  return last !== undefined && sameText(last, next) && CHANGE_CAUSES.every((cause) => last[cause] === next[cause]);
+}
+
+export function withChange(changes: readonly Change[], change: Change): Change[] {
+  return [...changes.slice(1 - CHANGES_KEPT), change];
+}

@@ -1,0 +1,44 @@
+import { fieldError, quote } from "../contract/error.ts";
+import type { InlineAgent } from "../contract/requests.ts";
+import { type Agent, AgentFault, createAgent } from "./agent.ts";
+import { fingerprint } from "./digest.ts";
+import { gatherFiles, sentFiles } from "./files/gather.ts";
+import { agentSlot } from "./files/paths.ts";
+import { defineSection, gateFault, literalBody, type Section } from "./sections.ts";
+import { sentSkills } from "./skills.ts";
+import type { Templates } from "./templates.ts";
+import { byCodePoint, normalizeLines } from "./text.ts";
+import type { Work } from "./work.ts";
+
+export function* createInlineAgent(inline: InlineAgent, templates: Templates): Work<Agent> {
+  const { files, warnings } = yield* gatherFiles(sentFiles(inline.files ?? [], "agent.files"), agentSlot);
+  const sections = new Map<string, Section>();
+  for (const [index, sent] of (inline.sections ?? []).entries()) {
+    const section = defineSection(sent.id, sent, literalBody(normalizeLines(sent.text)));
+    const fault = sections.has(sent.id)
+      ? `the id ${quote(sent.id)} is used twice`
+      : gateFault(section, templates.models.variants);
+    if (fault) throw fieldError(`agent.sections.${index}`, fault);
+    sections.set(sent.id, section);
+    yield;
+  }
+  const parts = {
+    id: inline.id,
+    settings: inline,
+    files,
+    skills: sentSkills(inline.skills ?? []),
+    sections: [...sections.values()],
+    sectionsHash: fingerprint((inline.sections ?? []).toSorted((a, b) => byCodePoint(a.id, b.id))),
+    warnings,
+  };
+  yield;
+  try {
+    return yield* createAgent(parts, templates.sections);
+  } catch (error) {
+    if (!(error instanceof AgentFault)) throw error;
+    const { where, message } = error;
+    throw "setting" in where
+      ? fieldError(`agent.${where.setting}`, message)
+      : fieldError("agent.files", `${where.file}:${where.line}: ${message}`);
+  }
+}

@@ -1,0 +1,98 @@
+/** What is known of a model, from `models.yaml`. */
+export interface ModelFacts {
+  vendor: "anthropic" | "openai" | "google" | "other";
+  /** Its tokens for each token of `o200k_base`. */
+  tokenFactor: number;
+  exactTokens: boolean;
+  /** The cache markers and fields that it is known to take. */
+  markers: Marker[];
+  cacheMinimum?: number;
+  /** Prices, as multiples of the price of plain input. Lifetimes are in seconds. */
+  cacheRead?: number;
+  shortLifetime?: number;
+  shortWrite?: number;
+  longLifetime?: number;
+  longWrite?: number;
+}
+
+export const MARKERS = ["cache-control", "cache-point", "cache-point-ttl", "breakpoint", "retention-24h"] as const;
+export type Marker = (typeof MARKERS)[number];
+
+export interface ModelTable {
+  aliases: ReadonlyMap<string, string>;
+  facts: ReadonlyMap<string, Partial<ModelFacts>>;
+  variants: readonly string[];
+}
+
+export interface Model {
+  /** As the caller spelled it. */
+  raw: string | undefined;
+  id: string | undefined;
+  variant: string;
+  /** The variants that match, longest first. */
+  lineage: readonly string[];
+  facts: ModelFacts;
+}
+
+export const FALLBACK = "fallback";
+const UNKNOWN: ModelFacts = { vendor: "other", tokenFactor: 1, exactTokens: false, markers: [] };
+
+/** Bedrock's `us.anthropic.`. Only known vendors, since the dot in `gpt-5.4` looks the same. */
+const BEDROCK_PREFIX = /^(?:[a-z-]+\.)?(?:anthropic|openai|amazon|meta|mistral|cohere|deepseek|qwen|google|ai21)\./;
+/** The `provider:model` form of several agent frameworks. */
+const PROVIDER_PREFIX =
+  /^(?:anthropic|openai(?:-chat|-responses)?|azure(?:_openai)?|bedrock(?:_converse)?|openrouter|google(?:[-_]\w+)?):/;
+
+export function normalizeModelId(raw: string): string {
+  const lower = raw.trim().toLowerCase();
+  return lower
+    .slice(lower.lastIndexOf("/") + 1)
+    .replace(PROVIDER_PREFIX, "")
+    .replace(/^ft:/, "")
+    .replace(/[:@[].*/s, "")
+    .replace(BEDROCK_PREFIX, "")
+    .replace(/[._]/g, "-");
+}
+
+/** `gpt-5-1` covers `gpt-5-1-codex`, but not `gpt-5-10`. */
+function covers(name: string, id: string): boolean {
+  return id === name || id.startsWith(`${name}-`);
+}
+
+export function lineageOf(id: string | undefined, variants: readonly string[]): string[] {
+  const matches = variants.filter((name) => id !== undefined && covers(name, id));
+  return matches.length > 0 ? matches.sort((a, b) => b.length - a.length) : [FALLBACK];
+}
+
+export function routeModel(raw: string | undefined, table: ModelTable): Model {
+  const spelled = raw === undefined ? undefined : normalizeModelId(raw);
+  const id = spelled === undefined ? undefined : (table.aliases.get(spelled) ?? spelled);
+  const lineage = lineageOf(id, table.variants);
+  return { raw, id, variant: lineage[0] ?? FALLBACK, lineage, facts: id ? factsOf(id, table.facts) : UNKNOWN };
+}
+
+interface Release {
+  family: string;
+  /** Major and minor in one number. A date or a build number is no part of it. */
+  version: number;
+  suffix: string;
+}
+
+function releaseOf(id: string): Release {
+  const [, family = id, major, minor, suffix = ""] = /^(.*?)-(\d{1,2})(?:-(\d{1,2}))?(-.*|$)/s.exec(id) ?? [];
+  return { family, version: major ? Number(major) * 100 + Number(minor ?? 0) : -1, suffix };
+}
+
+/** An entry holds from its version on, so a model newer than the table takes its family's newest facts. */
+function factsOf(id: string, table: ModelTable["facts"]): ModelFacts {
+  const model = releaseOf(id);
+  const entries = [...table]
+    .map(([name, facts]) => ({ name, facts, ...releaseOf(name) }))
+    .filter((it) => covers(it.name, id) || (it.family === model.family && !it.suffix && it.version <= model.version))
+    .sort((a, b) => a.version - b.version || a.name.length - b.name.length);
+  return Object.assign({}, UNKNOWN, ...entries.map((entry) => entry.facts));
+}
+
+export function scaleTokens(tokens: number, facts: ModelFacts): number {
+  return Math.round(tokens * facts.tokenFactor);
+}

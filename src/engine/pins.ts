@@ -1,0 +1,79 @@
+import type { Mode, PinSource, RunKind, Source } from "../contract/codes.ts";
+import type { Warning } from "../contract/replies.ts";
+import { automaticMode, CEILING, isHeavier } from "./modes.ts";
+
+export interface Pin {
+  mode: Mode;
+  source: PinSource;
+  /** Null, like `runKind`, in a manual pin that no call has used yet. */
+  agent: string | null;
+  runKind: RunKind | null;
+  pinnedAt: number;
+}
+
+export interface Call {
+  agent: string;
+  agentMode: Mode | undefined;
+  override: Mode | undefined;
+  /** The kind that the request, its role or its key gives. */
+  statedKind: RunKind | undefined;
+  child: boolean;
+  now: number;
+}
+
+export interface Decision {
+  mode: Mode;
+  source: Source;
+  runKind: RunKind;
+  /** A chat, or a heartbeat or cron run that shares a chat's key and so its cache. */
+  asChat: boolean;
+  /** Leaves no trace in the session. */
+  side: boolean;
+  /** The session's pin after this call: the same object if the call leaves it alone. */
+  pin: Pin | undefined;
+  warnings: Warning[];
+}
+
+export function decide(call: Call, held: Pin | undefined): Decision {
+  const runKind = call.statedKind ?? inheritedKind(call, held) ?? "chat";
+  const side = isSideCall(call, runKind, held);
+  const binding = held && (held.source === "manual" || !outgrows(call, runKind, held)) ? held : undefined;
+  const unpinned = call.override
+    ? { mode: call.override, source: "override" as const }
+    : automaticMode(call.agentMode, runKind);
+  const { mode, source } = binding && !call.override ? { mode: binding.mode, source: "pin" as const } : unpinned;
+
+  let pin = held;
+  if (!side && !binding) pin = { ...unpinned, agent: call.agent, runKind, pinnedAt: call.now };
+  // A manual pin keeps its mode, but learns whose session this is.
+  else if (!side && binding && outgrows(call, runKind, binding)) pin = { ...binding, agent: call.agent, runKind };
+
+  const asChat = runKind === "chat" || (runKind !== "subagent" && binding?.runKind === "chat");
+  return { mode, source, runKind, asChat, side, pin, warnings: source === "pin" ? staleness(mode, call) : [] };
+}
+
+/** A job or a child on an opaque key need only say so once. A heartbeat is never inherited: a person may come next. */
+function inheritedKind(call: Call, held: Pin | undefined): RunKind | undefined {
+  if (held?.agent !== call.agent) return undefined;
+  return held.runKind === "cron" || held.runKind === "subagent" ? held.runKind : undefined;
+}
+
+/** A one-off such as a title, or a visitor on a chat's key. */
+function isSideCall(call: Call, runKind: RunKind, held: Pin | undefined): boolean {
+  return call.override === "none" || (held?.runKind === "chat" && (runKind !== "chat" || call.child));
+}
+
+/** Some orchestrators run heartbeats under the chat's key, and neither a person nor a job may inherit `minimal`. */
+function outgrows(call: Call, runKind: RunKind, pin: Pin): boolean {
+  return pin.agent !== call.agent || pin.runKind === null || isHeavier(CEILING[runKind], CEILING[pin.runKind]);
+}
+
+function staleness(pinned: Mode, { agentMode }: Call): Warning[] {
+  if (!agentMode || !isHeavier(pinned, agentMode)) return [];
+  const message = `The session is pinned to ${pinned}, but the agent's mode is now ${agentMode}. Release the pin to follow it.`;
+  return [{ code: "pin-stale", message }];
+}
+
+export function manualPin(mode: Mode, held: Pin | undefined, now: number): Pin {
+  return { mode, source: "manual", agent: held?.agent ?? null, runKind: held?.runKind ?? null, pinnedAt: now };
+}

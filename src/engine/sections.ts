@@ -1,0 +1,124 @@
+import type { Access, Audience, Capability, Keep, LayerName, Mode, RunKind, SectionReason } from "../contract/codes.ts";
+import type { SectionSettings, When } from "../contract/fields.ts";
+import type { Model } from "./models.ts";
+import { byCodePoint, oneLine, trimLines } from "./text.ts";
+import type { ToolSet } from "./tools.ts";
+
+export type Scope = Record<string, unknown>;
+
+export interface Body {
+  render(scope: Scope): string;
+  /** The variables that it reads, as far as their names are static: `agent.skills`, `tool.shell`, `tool`. */
+  reads: readonly string[];
+  /** The files that hold its words: its own, then its partials. Empty where the text is a user's data. */
+  sources: readonly { file: string; text: string }[];
+}
+
+export interface Section {
+  id: string;
+  title: string | undefined;
+  modes: readonly Mode[];
+  layer: LayerName;
+  order: number;
+  keep: Keep;
+  when: When;
+  gap: number;
+  body: Body;
+  variants: ReadonlyMap<string, Body>;
+  /** The package ships a section of this id, and the agent has not put its own in that place. */
+  builtin: boolean;
+  /** Where its gate is written. An inline section has no such place. */
+  origin?: { file: string; line: number };
+  /** Set where the agent has opted out. */
+  excluded?: "omitted" | "builtins-off";
+}
+
+export interface Role {
+  name: string;
+  access: Access;
+  body: Body;
+}
+
+/** Everything that a gate may test. */
+export interface Situation {
+  mode: Mode;
+  model: Pick<Model, "variant" | "lineage">;
+  tools: ToolSet;
+  plan: boolean;
+  unattended: boolean;
+  role: Role | undefined;
+  audience: Audience;
+  runKind: RunKind;
+}
+
+export function defineSection(id: string, settings: SectionSettings, body: Body): Section {
+  return {
+    id,
+    title: settings.title ? oneLine(settings.title) : undefined,
+    modes: settings.modes,
+    layer: settings.layer ?? "prefix",
+    order: settings.order ?? 500,
+    keep: settings.keep ?? "normal",
+    when: settings.when ?? {},
+    gap: settings.gap ?? 1,
+    body,
+    variants: new Map(),
+    builtin: false,
+  };
+}
+
+export function literalBody(text: string): Body {
+  return { render: () => text, reads: [], sources: [] };
+}
+
+/** A gate that its layer's memo key does not cover, or that can never open. */
+export function gateFault({ layer, when }: Section, variants: readonly string[]): string | undefined {
+  if (when.runKinds && layer !== "turn") return "when.runKinds needs `layer: turn`";
+  if (when.audiences && layer === "prefix") return "when.audiences needs `layer: session` or `layer: turn`";
+  const unknown = when.variants?.find((name) => !variants.includes(name));
+  return unknown && `when.variants names "${unknown}", which is not one of ${variants.join(", ")}`;
+}
+
+export function inPromptOrder(a: Section, b: Section): number {
+  return a.order - b.order || byCodePoint(a.id, b.id);
+}
+
+/** Why the section stays out, or undefined if its gate is open. */
+export function closedBy(section: Section, situation: Situation): SectionReason | undefined {
+  return section.excluded ?? (section.modes.includes(situation.mode) ? unmet(section.when, situation) : "mode");
+}
+
+export function unmet(when: When, situation: Situation): SectionReason | undefined {
+  const { tools, model } = situation;
+  const has = (need: Capability | "*"): boolean => (need === "*" ? tools.names.length > 0 : need in tools.byCapability);
+  if (when.child != null && when.child !== (situation.role !== undefined)) return "child";
+  if (when.plan != null && when.plan !== situation.plan) return "plan";
+  if (when.unattended != null && when.unattended !== situation.unattended) return "unattended";
+  if (when.anyTool?.some(has) === false || when.allTools?.every(has) === false) return "needs-tool";
+  if (when.variants?.some((name) => model.lineage.includes(name)) === false) return "variant";
+  if (when.audiences?.includes(situation.audience) === false) return "audience";
+  if (when.runKinds?.includes(situation.runKind) === false) return "run-kind";
+  return undefined;
+}
+
+/** The nearest variant's body. In the `role` section, the role's own prompt comes before what all children share. */
+export function bodiesOf(section: Section, { model, role }: Situation): Body[] {
+  const variant = model.lineage.find((name) => section.variants.has(name));
+  const body = (variant && section.variants.get(variant)) || section.body;
+  return section.id === "role" && role ? [role.body, body] : [body];
+}
+
+/** Empty when the body is blank: a heading never stands alone. */
+export function renderSection(section: Section, situation: Situation, scope: Scope): string {
+  let text = "";
+  for (const body of bodiesOf(section, situation)) {
+    const rendered = trimLines(body.render(scope));
+    if (rendered) text = text ? `${text}\n\n${rendered}` : rendered;
+  }
+  return text && section.title ? `# ${section.title}\n\n${text}` : text;
+}
+
+/** Whether a body may read the variable at `path`, or a part of it. */
+export function reads(body: Body, path: string): boolean {
+  return body.reads.some((read) => read === path || read.startsWith(`${path}.`) || path.startsWith(`${read}.`));
+}
