@@ -1,0 +1,113 @@
+/**
+ * Token counts that are exact on ordinary text and safe on any.
+ *
+ * js-tiktoken's cost is quadratic in the length of a piece, so long pieces are sliced, counts are memoized by piece
+ * and by block, and a meter has an allowance after which it samples. Work is charged whether or not a memo spared it:
+ * a count must not depend on what this process has seen, or budgets would cut differently on each replica.
+ */
+import { LRUCache } from "lru-cache";
+import type { Count } from "../engine/layer.ts";
+import { detach } from "../engine/text.ts";
+import type { Work } from "../engine/work.ts";
+import { blockEnd, wholeCharacter } from "./blocks.ts";
+import { encoding } from "./encoding.ts";
+
+interface Counted extends Count {
+  /** About the microseconds that js-tiktoken takes for it. */
+  cost: number;
+}
+
+/** May stop early once the count is above `enough`. */
+export type Meter = (text: string, enough?: number) => Work<Count>;
+
+const ALLOWANCE = 500_000;
+const LONGEST_PIECE_BYTES = 384;
+const SLICE_LENGTH = 64;
+const COST_PER_PAUSE = 1000;
+const SAMPLES = 48;
+const SAMPLE_LENGTH = 24;
+
+const memo = (maxSize: number): LRUCache<string, Counted> =>
+  new LRUCache({ maxSize, sizeCalculation: (_, key) => 2 * key.length + 160 });
+const byPiece = memo(12 * 2 ** 20);
+const byBlock = memo(24 * 2 ** 20);
+
+/** One allowance, for all the texts given to the result. A block that it has counted before is not charged again. */
+export function createMeter(): Meter {
+  const charged = new Set<string>();
+  let spent = 0;
+
+  return function* count(text, enough = Number.POSITIVE_INFINITY) {
+    let tokens = 0;
+    let exact = true;
+    for (let start = 0, blocks = 1; start < text.length && tokens <= enough; blocks++) {
+      const { end, clean } = blockEnd(text, start);
+      const block = text.slice(start, end);
+      const isNew = !charged.has(block);
+      if (isNew && spent > ALLOWANCE) return { tokens: tokens + (yield* estimate(text.slice(start))), exact: false };
+
+      let counted = byBlock.get(block);
+      if (!counted) {
+        counted = yield* countPieces(block);
+        byBlock.set(detach(block), counted);
+      }
+      if (isNew) {
+        charged.add(block);
+        spent += counted.cost;
+      }
+      tokens += counted.tokens;
+      exact &&= clean && counted.exact;
+      start = end;
+      if (blocks % 32 === 0) yield;
+    }
+    return { tokens, exact };
+  };
+}
+
+function* countPieces(text: string): Work<Counted> {
+  const { pieces } = encoding();
+  const total = { tokens: 0, exact: true, cost: 1 };
+  let unpaused = 0;
+  for (let start = 0; start < text.length; ) {
+    pieces.lastIndex = start;
+    let end = pieces.test(text) ? pieces.lastIndex : text.length;
+    if (end - start > LONGEST_PIECE_BYTES / 3 && Buffer.byteLength(text.slice(start, end)) > LONGEST_PIECE_BYTES) {
+      end = wholeCharacter(text, start + SLICE_LENGTH);
+      total.exact = false;
+    }
+    const piece = text.slice(start, end);
+    let counted = byPiece.get(piece);
+    if (!counted) {
+      counted = countPiece(piece);
+      byPiece.set(detach(piece), counted);
+      unpaused += counted.cost + 4;
+    }
+    total.tokens += counted.tokens;
+    total.cost += counted.cost;
+    start = end;
+    if (unpaused > COST_PER_PAUSE) {
+      unpaused = 0;
+      yield;
+    }
+  }
+  return total;
+}
+
+/** A piece that is one token is a look-up, and the vocabulary bounds how many of those there can be. */
+function countPiece(piece: string): Counted {
+  const tokens = encoding().countPiece(piece);
+  return { tokens, exact: true, cost: tokens === 1 ? 0 : 5 + Buffer.byteLength(piece) ** 2 / 10 };
+}
+
+/** From samples spread evenly. Their edges split some tokens, so it errs high, which is the safe side for a budget. */
+function* estimate(text: string): Work<number> {
+  if (text.length <= SAMPLES * SAMPLE_LENGTH) return (yield* countPieces(text)).tokens;
+  let tokens = 0;
+  for (let index = 0; index < SAMPLES; index++) {
+    const start = Math.floor((index * text.length) / SAMPLES);
+    tokens += (yield* countPieces(text.slice(wholeCharacter(text, start), wholeCharacter(text, start + SAMPLE_LENGTH))))
+      .tokens;
+    yield;
+  }
+  return Math.ceil((tokens * text.length) / (SAMPLES * SAMPLE_LENGTH));
+}
