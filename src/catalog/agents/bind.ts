@@ -1,0 +1,32 @@
+import { type Agent, AgentFault, createAgent } from "../../engine/agent.ts";
+import { fingerprint } from "../../engine/digest.ts";
+import type { Section } from "../../engine/sections.ts";
+import type { Work } from "../../engine/work.ts";
+import { fault } from "../fault.ts";
+import { parseSection } from "../section-file.ts";
+import type { Shared } from "../shared.ts";
+import type { AgentFolder } from "./folder.ts";
+
+/** Joins an agent's folder to the shared templates. */
+export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared): Work<Agent> {
+  const { id, settings, files, skills, warnings } = folder;
+  const sections: Section[] = [];
+  for (const [name, source] of folder.sections) {
+    sections.push(parseSection(name, source, compile, templates.models.variants));
+    yield;
+  }
+  const sectionsHash = fingerprint([...folder.sections].map(([name, { text }]) => [name, text]));
+  try {
+    const agent = yield* createAgent(
+      { id, settings: settings.value, files, skills, sections, sectionsHash, warnings },
+      templates.sections,
+    );
+    return { ...agent, warnings: agent.warnings.map((warning) => ({ ...warning, agent: id })) };
+  } catch (error) {
+    if (!(error instanceof AgentFault)) throw error;
+    const { where, message } = error;
+    throw "setting" in where
+      ? fault(settings.file, settings.lineOf(where.setting), `${where.setting}: ${message}`)
+      : fault(folder.places.get(where.file) ?? where.file, where.line, message);
+  }
+}

@@ -1,0 +1,99 @@
+import type { Dirent } from "node:fs";
+import type { Warning } from "../../contract/replies.ts";
+import { agentSlot } from "../../engine/files/paths.ts";
+import { fileWarning } from "../../engine/warnings.ts";
+import type { Work } from "../../engine/work.ts";
+import { type Footprint, listFolder, look, realPath } from "../disk.ts";
+import { faultsOf } from "../fault.ts";
+import { type Confine, NEVER_WALKED } from "./confine.ts";
+
+/** What one folder holds for an agent. Paths are relative to it. */
+export interface Survey {
+  files: string[];
+  skills: string[];
+  warnings: Warning[];
+}
+
+interface Folder {
+  /** Empty, or ending in a slash. */
+  path: string;
+  real: string;
+  inSkills: boolean;
+}
+
+const MOST_FOLDERS = 20_000;
+/** Other people's code, which may ship skills that nobody here chose. */
+const FOREIGN = new Set([...NEVER_WALKED, "site-packages"]);
+const TOOL_FOLDERS = /^\.(?:agents|claude)$/i;
+
+/** Walks a whole workspace, skills first, so that no skill anywhere in it is passed over in silence. */
+export function* surveyFolder(footprint: Footprint, root: string, confine: Confine): Work<Survey> {
+  const survey: Survey = { files: [], skills: [], warnings: [] };
+  const soon: Folder[] = [{ path: "", real: realPath(root), inSkills: false }];
+  const later: Folder[] = [];
+  const seen = new Set<string>();
+
+  function visit(entry: Dirent, folder: Folder): void {
+    const path = folder.path + entry.name;
+    const inSkills = folder.inSkills || entry.name.toLowerCase() === "skills";
+    const matters = inSkills || TOOL_FOLDERS.test(entry.name) || /^memory$/i.test(path);
+    // `..data` and its kin are the inside of a Kubernetes volume, which the links beside them already show.
+    if (FOREIGN.has(entry.name) || entry.name.startsWith("..")) return;
+    let real = `${folder.real}/${entry.name}`;
+    let isFolder = entry.isDirectory();
+
+    if (entry.isSymbolicLink() && (matters || /^skill\.md$/i.test(entry.name))) {
+      const target = look(footprint, `${root}/${path}`);
+      isFolder = target?.isDirectory() ?? false;
+      const refused = target ? confine(`${root}/${path}`, isFolder ? `${path}/SKILL.md` : path) : "leads nowhere";
+      if (refused) return void survey.warnings.push(fileWarning("link-not-followed", path, refused));
+      real = realPath(`${root}/${path}`);
+    }
+    // A second way to the same folder or skill adds nothing, and may be a loop.
+    if (seen.has(`${inSkills}${real}`)) return;
+    if (isFolder || /^skill\.md$/i.test(entry.name)) seen.add(`${inSkills}${real}`);
+    if (isFolder) (matters ? soon : later).push({ path: `${path}/`, real, inSkills });
+    else if (/\.md$/i.test(entry.name)) sortFile(path, folder, survey);
+  }
+
+  for (let count = 0, next = 0, nextLater = 0; next < soon.length || nextLater < later.length; count++) {
+    const watch = next < soon.length;
+    const folder = (watch ? soon[next++] : later[nextLater++]) as Folder;
+    if (count === MOST_FOLDERS) {
+      survey.warnings.push(
+        fileWarning("folder-not-searched", folder.path, `the search for skills stops after ${MOST_FOLDERS} folders`),
+      );
+      break;
+    }
+    try {
+      for (const entry of listFolder(footprint, folder.path ? `${root}/${folder.path.slice(0, -1)}` : root, watch))
+        visit(entry, folder);
+    } catch (error) {
+      if (!folder.path) throw error;
+      survey.warnings.push(
+        ...faultsOf(error).map(({ message }) => fileWarning("folder-not-searched", folder.path, message)),
+      );
+    }
+    yield;
+  }
+  return survey;
+}
+
+function sortFile(path: string, folder: Folder, { files, skills, warnings }: Survey): void {
+  const slot = agentSlot(path);
+  if (/(?:^|\/)skill\.md$/i.test(path)) {
+    if (folder.inSkills && !/^memory\//i.test(path)) skills.push(path);
+    else warnings.push(fileWarning("skill-misplaced", path, "is not loaded, since it is not under a skills folder"));
+  } else if (folder.path === "" || /^(?:\.claude\/claude|memory\/(?:memory|user))\.md$/i.test(path)) {
+    files.push(path);
+  } else if (/^memory\//i.test(path)) {
+    if (warnings.some(({ file }) => file === "memory/")) return;
+    warnings.push(
+      fileWarning("file-unused", "memory/", "notes other than MEMORY.md and USER.md are left for the agent to look up"),
+    );
+  } else if (slot && !folder.inSkills) {
+    warnings.push(
+      fileWarning("file-unused", path, "is in a subfolder; send it in context.files for the runs that work there"),
+    );
+  }
+}

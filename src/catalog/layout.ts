@@ -1,0 +1,55 @@
+/** Where things are in a catalog folder, and how one folder is laid over another. */
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { byCodePoint, normalizeLines } from "../engine/text.ts";
+import { type Footprint, listFolder, look, readText } from "./disk.ts";
+import { fault } from "./fault.ts";
+import type { SourceFile } from "./yaml.ts";
+
+export const SHIPPED = fileURLToPath(new URL("../../templates", import.meta.url));
+
+/** The same path in each of `roots`, in order: the shipped folder first, the operator's last. */
+export function inEach(roots: readonly string[], ...path: string[]): string[] {
+  return roots.map((root) => join(root, ...path));
+}
+
+/** Dot-files are editors' swap files and Kubernetes' own. */
+function visibleNames(footprint: Footprint, folder: string): string[] {
+  return listFolder(footprint, folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
+}
+
+export function subfolders(footprint: Footprint, folders: readonly string[]): string[] {
+  const names = folders.flatMap((folder) =>
+    visibleNames(footprint, folder).filter((name) => look(footprint, join(folder, name))?.isDirectory()),
+  );
+  return [...new Set(names)].sort(byCodePoint);
+}
+
+function readSource(footprint: Footprint, file: string): SourceFile {
+  return { file, text: normalizeLines(readText(footprint, file)).trimEnd() };
+}
+
+/** The Markdown files of these folders by name, without the ending. A later folder's file replaces an earlier one's. */
+export function markdownFiles(footprint: Footprint, folders: readonly string[]): Map<string, SourceFile> {
+  const paths = new Map<string, string>();
+  for (const folder of folders) {
+    for (const name of visibleNames(footprint, folder))
+      if (/\.md$/i.test(name)) paths.set(name.slice(0, -3), join(folder, name));
+  }
+  return new Map(
+    [...paths].sort(([a], [b]) => byCodePoint(a, b)).map(([id, file]) => [id, readSource(footprint, file)]),
+  );
+}
+
+/** `<name>.yaml` from each folder that has one. A near miss is a fault, since its settings would be ignored. */
+export function yamlFiles(footprint: Footprint, folders: readonly string[], name: string): SourceFile[] {
+  const pattern = new RegExp(`^${name}\\.ya?ml$`, "i");
+  return folders.flatMap((folder) =>
+    visibleNames(footprint, folder)
+      .filter((found) => pattern.test(found))
+      .map((found) => {
+        if (found !== `${name}.yaml`) throw fault(join(folder, found), 1, `must be named ${name}.yaml`);
+        return readSource(footprint, join(folder, found));
+      }),
+  );
+}

@@ -1,0 +1,115 @@
+import { IncludeTag, LayoutTag, Liquid, LiquidError, RenderTag, type Template, toValueSync } from "liquidjs";
+import type { LayerName } from "../contract/codes.ts";
+import { VARIABLES } from "../engine/scope.ts";
+import type { Body } from "../engine/sections.ts";
+import { type CatalogError, fault } from "./fault.ts";
+import type { SourceFile } from "./yaml.ts";
+
+/** Turns a template into a body, or throws a fault with its file and line. */
+export type Compile = (source: SourceFile, layer: LayerName) => Body;
+
+/** They would let the clock or chance into a prompt. */
+const UNSTABLE_FILTERS = /^(?:date(?:_\w+)?|sample)$/;
+
+export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compile {
+  const liquid = new Liquid({
+    templates: Object.fromEntries([...partials].map(([name, { text }]) => [name, text])),
+    cache: true,
+    strictVariables: true,
+    strictFilters: true,
+    lenientIf: true,
+    parseLimit: 5e6,
+    renderLimit: 2000,
+    memoryLimit: 1e8,
+  });
+  for (const name of Object.keys(liquid.filters)) if (UNSTABLE_FILTERS.test(name)) liquid.unregisterFilter(name);
+  liquid.registerFilter("wrap", wrap);
+
+  /** LiquidJS knows a partial by its name, and the template itself by none. */
+  const fileOf = (name: string | undefined, own: SourceFile): string => (partials.get(name ?? "") ?? own).file;
+
+  function located<T>(own: SourceFile, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw LiquidError.is(error) ? explain(error, fileOf(error.token.file, own)) : error;
+    }
+  }
+
+  function partialsOf(templates: readonly Template[], own: SourceFile, trail: readonly string[]): SourceFile[] {
+    return templates.flatMap((template) => {
+      const inner = template.children ? partialsOf(toValueSync(template.children(false, true)), own, trail) : [];
+      if (!(template instanceof RenderTag || template instanceof IncludeTag || template instanceof LayoutTag))
+        return inner;
+      const refuse = (why: string): CatalogError => fault(own.file, template.token.getPosition()[0] ?? 1, why);
+      const name: unknown = Reflect.get(template, "file");
+      if (typeof name !== "string") throw refuse("a partial's name must be fixed text in quotes");
+      const partial = partials.get(name);
+      if (!partial) throw refuse(`there is no partials/${name}.md`);
+      if (trail.includes(name)) throw refuse(`the partial "${name}" includes itself`);
+      return [
+        ...inner,
+        partial,
+        ...partialsOf(
+          located(partial, () => liquid.parse(partial.text)),
+          partial,
+          [...trail, name],
+        ),
+      ];
+    });
+  }
+
+  return (source, layer) => {
+    const templates = located(source, () => liquid.parse(source.text));
+    const sources = [source, ...new Set(partialsOf(templates, source, []))];
+    const reads = new Set<string>();
+    for (const { segments, location } of Object.values(liquid.analyzeSync(templates).globals).flat()) {
+      const dynamic = segments.findIndex((segment) => typeof segment === "object");
+      const path = segments.slice(0, dynamic === -1 ? undefined : dynamic).map(String);
+      const wrong = variableFault(path, layer);
+      if (wrong) throw fault(fileOf(location.file, source), location.row, wrong);
+      reads.add(path.join("."));
+    }
+    return {
+      // As globals, the variables reach into `render`ed partials too.
+      render: (scope) => located(source, () => liquid.renderSync(templates, undefined, { globals: scope })),
+      reads: [...reads],
+      sources,
+    };
+  };
+}
+
+/** Analysis gives the good message. The guarantee is that a layer is passed only its own variables. */
+function variableFault([root = "", field]: readonly string[], layer: LayerName): string | undefined {
+  const allowedIn = (name: LayerName): boolean => {
+    const fields = Object.hasOwn(VARIABLES[name], root) && VARIABLES[name][root];
+    return fields === true || (!!fields && (field === undefined || fields.includes(field)));
+  };
+  if (allowedIn(layer)) return undefined;
+  const name = field === undefined ? root : `${root}.${field}`;
+  const home = (["session", "turn"] as const).find(allowedIn);
+  return home
+    ? `\`${name}\` cannot be read in the ${layer} layer, whose cache it would spoil; it needs \`layer: ${home}\``
+    : `there is no variable \`${name}\``;
+}
+
+function explain(error: LiquidError, file: string): CatalogError {
+  const cause = error.message.replace(/(?:, file:[^,]*)?, line:\d+, col:\d+/g, "");
+  const filter = /^undefined filter: (\w+)/.exec(cause)?.[1];
+  const message =
+    filter && UNSTABLE_FILTERS.test(filter)
+      ? `the filter \`${filter}\` is not allowed, since the same inputs must give the same bytes; send the time as context.now`
+      : cause;
+  return fault(file, error.token.getPosition()[0] ?? 1, message);
+}
+
+/** `{{ file.content | wrap: "file", file.path }}` puts text in a tag that the text itself cannot close. */
+function wrap(text: unknown, tag: string, path?: unknown): string {
+  if (text === null || text === undefined || text === "") return "";
+  const name = tag.toLowerCase();
+  const inside = String(text).replace(/<(?=\s*\/\s*([\w-]+))/g, (bracket, closed: string) =>
+    closed.toLowerCase() === name ? "&lt;" : bracket,
+  );
+  const label = path ? ` path="${String(path).replace(/["<>]/g, (character) => `&#${character.charCodeAt(0)};`)}"` : "";
+  return `<${tag}${label}>\n${inside}\n</${tag}>`;
+}

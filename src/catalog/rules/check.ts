@@ -1,0 +1,71 @@
+import { LAYERS } from "../../contract/codes.ts";
+import type { Agent } from "../../engine/agent.ts";
+import { type Section, type Situation, unmet } from "../../engine/sections.ts";
+import type { Work } from "../../engine/work.ts";
+import { type Fault, faultsOf } from "../fault.ts";
+import type { Shared } from "../shared.ts";
+import { breachesOf } from "./breaches.ts";
+import { createOutcomeFinder, type Outcomes } from "./outcomes.ts";
+import { describeTrial, listTrials } from "./trials.ts";
+
+export type CheckAgent = (agent: Agent) => Work<Fault[]>;
+
+/** Renders an agent in every trial, and holds it to the rules. What agents have in common is worked out once. */
+export function* createChecker({ templates, rules }: Shared): Work<CheckAgent> {
+  const trials = listTrials(templates);
+  const outcomesOf = createOutcomeFinder(
+    trials,
+    [...templates.roles.values()].flatMap((role) => role.body.reads),
+  );
+  const scopes: number[][] = [];
+  for (const { modes, when } of rules) {
+    yield;
+    scopes.push(trials.flatMap((trial, index) => (modes.includes(trial.mode) && !unmet(when, trial) ? index : [])));
+  }
+  const inForce = (section: Section): Section =>
+    templates.sections.find(({ body }) => body === section.body) ?? { ...section, excluded: undefined };
+
+  return function* (agent) {
+    const faults: Fault[] = [];
+    const present: Outcomes[] = [];
+    const optedOut: Outcomes[] = [];
+    for (const section of LAYERS.flatMap((layer) => agent.sections[layer])) {
+      try {
+        (section.excluded ? optedOut : present).push(yield* outcomesOf(inForce(section), agent));
+      } catch (error) {
+        const found = faultsOf(error);
+        if (section.excluded) optedOut.push({ section, groupOf: new Uint16Array(), samples: [], texts: [] });
+        else faults.push(...found);
+      }
+    }
+    if (faults.length > 0) return faults;
+
+    for (const [index, rule] of rules.entries()) {
+      if (rule.agents && !rule.agents.includes(agent.id)) continue;
+      for (const breach of breachesOf(rule, { present, optedOut }, templates.tools)) {
+        const trial = scopes[index]?.find(breach);
+        const fault = trial === undefined ? undefined : breach(trial);
+        if (fault)
+          faults.push({
+            ...fault,
+            message: `rule ${rule.id}: ${fault.message} (${describeTrial(agent.id, trials[trial ?? 0] as Situation)})`,
+          });
+      }
+      yield;
+    }
+    return faults;
+  };
+}
+
+/** A rule about an agent or a section that does not exist would hold for ever, whatever it was meant to guard. */
+export function danglingRules({ rules }: Shared, agents: ReadonlyMap<string, Agent>): Fault[] {
+  const sections = new Set(
+    [...agents.values()].flatMap((agent) => LAYERS.flatMap((layer) => agent.sections[layer].map(({ id }) => id))),
+  );
+  return rules.flatMap(({ id, file, line, ...rule }) =>
+    [
+      ...(rule.agents ?? []).filter((name) => !agents.has(name)).map((name) => `agent "${name}"`),
+      ...rule.forbid.filter((name) => !sections.has(name)).map((name) => `section "${name}"`),
+    ].map((what) => ({ file, line, message: `rule ${id}: there is no ${what}` })),
+  );
+}

@@ -1,0 +1,61 @@
+/** `tools.yaml` and `models.yaml`. Each takes the shipped file, then the operator's. */
+import * as z from "zod";
+import { CAPABILITIES, type Capability } from "../contract/codes.ts";
+import { Name } from "../contract/fields.ts";
+import { MARKERS, type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
+import type { ToolTable } from "../engine/tools.ts";
+import { parseYaml, type SourceFile } from "./yaml.ts";
+
+const ToolsFile = z.partialRecord(z.enum(CAPABILITIES), z.array(Name));
+
+/** An operator's names add to the shipped ones, and are preferred to them. */
+export function parseToolTable(files: readonly SourceFile[]): ToolTable {
+  const table = new Map<string, { name: string; capability: Capability; rank: number }>();
+  for (const source of files.toReversed()) {
+    for (const [capability, names] of Object.entries(parseYaml(source, ToolsFile).value) as [Capability, string[]][]) {
+      for (const name of names) {
+        if (!table.has(name.toLowerCase())) table.set(name.toLowerCase(), { name, capability, rank: table.size });
+      }
+    }
+  }
+  return table;
+}
+
+const Amount = z.number().min(0);
+const ModelsFile = z.strictObject({
+  aliases: z.record(Name, Name).nullish(),
+  models: z
+    .record(
+      Name,
+      z
+        .strictObject({
+          vendor: z.enum(["anthropic", "openai", "google", "other"]),
+          tokenFactor: z.number().min(0.1).max(10),
+          exactTokens: z.boolean(),
+          markers: z.array(z.enum(MARKERS)),
+          cacheMinimum: Amount,
+          cacheRead: Amount,
+          shortLifetime: Amount,
+          shortWrite: Amount,
+          longLifetime: Amount,
+          longWrite: Amount,
+        })
+        .partial(),
+    )
+    .nullish(),
+});
+
+export function parseModelTable(files: readonly SourceFile[], variants: readonly string[]): ModelTable {
+  const aliases = new Map<string, string>();
+  const facts = new Map<string, Partial<ModelFacts>>();
+  for (const source of files) {
+    const { value } = parseYaml(source, ModelsFile);
+    for (const [alias, id] of Object.entries(value.aliases ?? {}))
+      aliases.set(normalizeModelId(alias), normalizeModelId(id));
+    for (const [name, entry] of Object.entries(value.models ?? {})) {
+      const id = normalizeModelId(name);
+      facts.set(id, { ...facts.get(id), ...entry });
+    }
+  }
+  return { aliases, facts, variants };
+}

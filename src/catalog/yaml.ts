@@ -1,0 +1,51 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod";
+import { formatPath, listProblems } from "../contract/issues.ts";
+import { CatalogError, fault } from "./fault.ts";
+
+/** A file of the catalog, with normalised line ends. */
+export interface SourceFile {
+  file: string;
+  text: string;
+}
+
+export interface Parsed<T> {
+  value: T;
+  /** The line of a setting, or of the nearest thing around it that is written. */
+  lineOf(...path: PropertyKey[]): number;
+}
+
+/** An empty document is an empty map. */
+export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schema: T): Parsed<z.output<T>> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [broken] = document.errors;
+  if (broken) throw fault(file, lineAt(broken.pos[0]), `is not valid YAML: ${broken.message}`);
+
+  let input: unknown;
+  try {
+    input = document.toJS() ?? {};
+  } catch (error) {
+    throw fault(file, 1, `is not valid YAML: ${(error as Error).message}`);
+  }
+  const lineOf = (...path: PropertyKey[]): number => lineAt(offsetOf(document, path));
+  const result = schema.safeParse(input);
+  if (result.success) return { value: result.data, lineOf };
+  throw new CatalogError(
+    listProblems(result.error.issues, input).map(({ path, message }) => ({
+      file,
+      line: lineOf(...path),
+      message: path.length > 0 ? `${formatPath(path)}: ${message}` : message,
+    })),
+  );
+}
+
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return document.contents?.range?.[0] ?? 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
