@@ -1,0 +1,13 @@
+import type { ProviderRequests } from "../contract/provider-requests.ts";
+import { takes, type Wire } from "./wire.ts";
+
+export function bedrock(wire: Wire): ProviderRequests["bedrock"] {
+  if (!takes(wire, "cache-point")) return { system: wire.texts.map((text) => ({ text })) };
+  const long = wire.retention === "long" && takes(wire, "cache-point-ttl");
+  return {
+    system: wire.texts.flatMap((text) => [
+      { text },
+      { cachePoint: long ? { type: "default", ttl: "1h" } : { type: "default" } },
+    ]),
+  };
+}

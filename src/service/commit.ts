@@ -1,0 +1,47 @@
+import { PromptgateError } from "../contract/error.ts";
+import type { ResolveReply } from "../contract/replies.ts";
+import type { SessionRecord, SessionStore } from "../sessions/store.ts";
+import type { Subject } from "./subject.ts";
+
+interface Outcome {
+  facts: ResolveReply;
+  next: SessionRecord | undefined;
+}
+
+/** Every round has a winner, so only a key that very many calls change at once can use these up. */
+export const MOST_ROUNDS = 100;
+
+export function tooBusy(): PromptgateError {
+  return new PromptgateError("overloaded", "Too many calls are changing this session at once.");
+}
+
+/**
+ * Reads the session, works out the reply, and writes the session if it changed. A call that loses a race starts again
+ * from what the winner wrote, so racing first calls agree and a slow one cannot undo a `PUT`.
+ */
+export async function withSession<T extends Outcome>(
+  { key, now }: Subject,
+  store: SessionStore,
+  onDegraded: () => void,
+  attempt: (record: SessionRecord | undefined) => T | Promise<T>,
+): Promise<T> {
+  if (!key) return attempt(undefined);
+  let slot = await store.use(key, now);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const outcome = await attempt(slot.record);
+    if (outcome.next && !(await store.compareAndSet(key, slot, outcome.next, now))) {
+      slot = await store.use(key, now);
+      if (slot.record || slot.degraded) continue;
+      // The pin was released while this call was under way, and must stay so.
+      outcome.facts.pinnedMode = null;
+    }
+    if (slot.degraded) {
+      onDegraded();
+      const message =
+        "The session store is out of reach, so this reply rests on what this replica last knew of the session.";
+      outcome.facts.warnings = [{ code: "store-degraded", message }, ...outcome.facts.warnings];
+    }
+    return outcome;
+  }
+  throw tooBusy();
+}

@@ -1,0 +1,16 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Work } from "../engine/work.ts";
+
+const SLICE_MS = 3;
+
+/** Runs work in short slices, with other callers between them. Work that ends within its first slice makes no promise. */
+export function pace<T>(work: Work<T>): T | Promise<T> {
+  let deadline: number | undefined;
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    const now = performance.now();
+    deadline ??= now + SLICE_MS;
+    if (now > deadline) return nextTurn().then(() => pace(work));
+  }
+}

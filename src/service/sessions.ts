@@ -1,0 +1,65 @@
+/** What an operator does with pins. */
+import type { Mode } from "../contract/codes.ts";
+import { PromptgateError } from "../contract/error.ts";
+import type { SessionReply, SessionsReply } from "../contract/replies.ts";
+import type { SessionsQuery } from "../contract/requests.ts";
+import { manualPin } from "../engine/pins.ts";
+import { type KeyFacts, readKey } from "../engine/session-key.ts";
+import { type ListedSession, type SessionRecord, type SessionStore, type Slot, withPin } from "../sessions/store.ts";
+import { MOST_ROUNDS, tooBusy } from "./commit.ts";
+
+export interface Sessions {
+  get(key: string): Promise<SessionReply>;
+  /** Sets a pin that no call replaces. */
+  pin(key: string, mode: Mode): Promise<SessionReply>;
+  release(key: string): Promise<void>;
+  list(query: SessionsQuery): Promise<SessionsReply>;
+}
+
+export function createSessions(store: SessionStore, clock: () => number): Sessions {
+  /** An operator is told the truth or nothing: one replica's memory is not the session. */
+  async function read(key: KeyFacts): Promise<Slot> {
+    const slot = await store.peek(key);
+    if (slot.degraded) throw new PromptgateError("store-unavailable", "The session store is out of reach.");
+    return slot;
+  }
+
+  return {
+    async get(key) {
+      const { record, lastUsedAt } = await read(readKey(key));
+      if (!record) throw new PromptgateError("unknown-session", "This session has no pin.");
+      return describe({ key, record, lastUsedAt });
+    },
+
+    async pin(key, mode) {
+      const facts = readKey(key);
+      for (let round = 0; round < MOST_ROUNDS; round++) {
+        const slot = await read(facts);
+        const now = clock();
+        const record = withPin(slot.record, manualPin(mode, slot.record?.pin, now));
+        if (await store.compareAndSet(facts, slot, record, now)) return describe({ key, record, lastUsedAt: now });
+      }
+      throw tooBusy();
+    },
+
+    release: (key) => store.delete(readKey(key)),
+
+    async list({ agent, mode, cursor }) {
+      const matches = ({ pin }: SessionRecord): boolean =>
+        (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
+      const page = await store.list(matches, cursor);
+      return { sessions: page.sessions.map(describe), cursor: page.cursor };
+    },
+  };
+}
+
+function describe({ key, record: { pin, changes }, lastUsedAt }: ListedSession): SessionReply {
+  const time = (at: number): string => new Date(at).toISOString();
+  return {
+    key,
+    ...pin,
+    pinnedAt: time(pin.pinnedAt),
+    lastUsedAt: time(lastUsedAt),
+    changes: changes.map((change) => ({ ...change, changed: [...change.changed], at: time(change.at) })),
+  };
+}

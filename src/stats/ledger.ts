@@ -1,0 +1,120 @@
+/** Counts of what was built. A ledger is bounded whatever callers send. */
+import { type ChangeCause, MODES, type Mode, type Retention, RUN_KINDS, type RunKind } from "../contract/codes.ts";
+import type { Model } from "../engine/models.ts";
+import { type CacheTerms, cacheTerms } from "./cache-terms.ts";
+
+export interface BuildEvent {
+  at: number;
+  agent: string;
+  inline: boolean;
+  mode: Mode;
+  runKind: RunKind;
+  model: Model;
+  retention: Retention;
+  cacheKey: string;
+  tokens: number;
+  prefixTokens: number;
+  /** What the prefix of the same request takes in full mode. */
+  fullTokens: number;
+  memoized: boolean;
+  changed: readonly ChangeCause[];
+}
+
+export interface Tally {
+  mode: Mode;
+  runKind: RunKind;
+  builds: number;
+  memoHits: number;
+  tokens: number;
+  maxTokens: number;
+  tokensSaved: number;
+}
+
+export interface AgentTraffic {
+  inline: boolean;
+  /** One for each mode and run kind. */
+  tallies: Tally[];
+  changes: Partial<Record<ChangeCause, number>>;
+}
+
+export interface PrefixTraffic {
+  key: string;
+  agent: string;
+  mode: Mode;
+  model: string | null;
+  retention: Retention;
+  terms: CacheTerms | null;
+  tokens: number;
+  fullTokens: number;
+  builds: number;
+  /** Builds that came within the cache's lifetime of the one before. */
+  warm: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+export interface Ledger {
+  since: number;
+  agents: Map<string, AgentTraffic>;
+  prefixes: Map<string, PrefixTraffic>;
+}
+
+export const OTHER_AGENTS = "(other)";
+const MOST_AGENTS = 1000;
+const PREFIXES_KEPT = 1000;
+
+export function createLedger(since: number): Ledger {
+  return { since, agents: new Map(), prefixes: new Map() };
+}
+
+export function recordBuild(ledger: Ledger, event: BuildEvent): void {
+  const { at, mode, model, retention, cacheKey } = event;
+  const agent =
+    event.inline && ledger.agents.size >= MOST_AGENTS && !ledger.agents.has(event.agent) ? OTHER_AGENTS : event.agent;
+  const traffic = ledger.agents.get(agent) ?? addAgent(ledger, agent, event.inline);
+  const tally = traffic.tallies[MODES.indexOf(mode) * RUN_KINDS.length + RUN_KINDS.indexOf(event.runKind)] as Tally;
+  tally.builds++;
+  tally.tokens += event.tokens;
+  tally.maxTokens = Math.max(tally.maxTokens, event.tokens);
+  tally.tokensSaved += Math.max(0, event.fullTokens - event.prefixTokens);
+  if (event.memoized) tally.memoHits++;
+  for (const cause of event.changed) traffic.changes[cause] = (traffic.changes[cause] ?? 0) + 1;
+
+  const id = `${cacheKey} ${mode} ${retention} ${model.id} ${agent}`;
+  const prefix = ledger.prefixes.get(id);
+  if (prefix) {
+    prefix.builds++;
+    if (prefix.terms && at - prefix.lastAt <= prefix.terms.lifetime * 1000) prefix.warm++;
+    prefix.lastAt = Math.max(prefix.lastAt, at);
+    return;
+  }
+  if (ledger.prefixes.size >= 2 * PREFIXES_KEPT) ledger.prefixes = new Map(busiest(ledger.prefixes, PREFIXES_KEPT));
+  ledger.prefixes.set(id, {
+    key: cacheKey,
+    agent,
+    mode,
+    model: model.id ?? null,
+    retention,
+    terms: cacheTerms(model.facts, retention),
+    tokens: event.prefixTokens,
+    fullTokens: event.fullTokens,
+    builds: 1,
+    warm: 0,
+    firstAt: at,
+    lastAt: at,
+  });
+}
+
+function addAgent(ledger: Ledger, id: string, inline: boolean): AgentTraffic {
+  const tallies = MODES.flatMap((mode) =>
+    RUN_KINDS.map((runKind) => ({ mode, runKind, builds: 0, memoHits: 0, tokens: 0, maxTokens: 0, tokensSaved: 0 })),
+  );
+  const traffic = { inline, tallies, changes: {} };
+  ledger.agents.set(id, traffic);
+  return traffic;
+}
+
+/** By builds, so that a flood of one-off prefixes cannot push out the ones that matter. */
+export function busiest(prefixes: Iterable<[string, PrefixTraffic]>, count: number): [string, PrefixTraffic][] {
+  return [...prefixes].sort(([, a], [, b]) => b.builds - a.builds || b.lastAt - a.lastAt).slice(0, count);
+}

@@ -1,0 +1,53 @@
+import type { calcPrice } from "@pydantic/genai-prices";
+import { LRUCache } from "lru-cache";
+import type { EstimatedDollars } from "../contract/stats.ts";
+import { costRatio } from "./cache-terms.ts";
+import type { PrefixTraffic } from "./ledger.ts";
+
+export type Estimate = (prefix: PrefixTraffic) => EstimatedDollars | null;
+
+const SAMPLE_TOKENS = 1000;
+const knownPrices = new LRUCache<string, number | false>({ max: 2000 });
+
+/** The price list is large, and only a dashboard needs it, so it loads on first use. */
+export async function loadEstimator(): Promise<Estimate> {
+  const prices = await import("@pydantic/genai-prices");
+  return (prefix) => {
+    // A model that models.yaml does not know is not looked up: the list matches names loosely.
+    const price =
+      prefix.model && (prefix.terms || prefix.retention === "off") && pricePerToken(prefix.model, prices.calcPrice);
+    if (!price) return null;
+    const plain = (tokens: number): number => prefix.builds * tokens * price;
+    const cached = (tokens: number): number => plain(tokens) * costRatio(prefix, tokens);
+    return {
+      withModesAndCache: cached(prefix.tokens),
+      withModesOnly: plain(prefix.tokens),
+      withCacheOnly: cached(prefix.fullTokens),
+      withNeither: plain(prefix.fullTokens),
+    };
+  };
+}
+
+/** Our ids have hyphens for dots, and the list knows some models only as `gemini-2.5-pro`. */
+function pricePerToken(model: string, calculate: typeof calcPrice): number | false {
+  let price = knownPrices.get(model);
+  if (price === undefined) {
+    const usage = { input_tokens: SAMPLE_TOKENS, output_tokens: 0 };
+    const found = calculate(usage, model) ?? calculate(usage, model.replace(/(?<=-\d{1,2})-(?=\d{1,2}(?:-|$))/, "."));
+    price = found ? found.input_price / SAMPLE_TOKENS : false;
+    knownPrices.set(model, price);
+  }
+  return price;
+}
+
+export function sumEstimates(estimates: readonly (EstimatedDollars | null)[]): EstimatedDollars | null {
+  const known = estimates.filter((estimate) => estimate !== null);
+  const sum = (field: keyof EstimatedDollars): number => known.reduce((total, estimate) => total + estimate[field], 0);
+  if (known.length === 0) return null;
+  return {
+    withModesAndCache: sum("withModesAndCache"),
+    withModesOnly: sum("withModesOnly"),
+    withCacheOnly: sum("withCacheOnly"),
+    withNeither: sum("withNeither"),
+  };
+}
