@@ -1,0 +1,79 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULTS } from "../contract/limits.ts";
+
+interface ServeFlags {
+  port: number;
+  host: string;
+  templates?: string;
+  disableTools?: string[];
+  maxPins: number;
+  pinTtl: number;
+  logLevel: string;
+}
+
+const HELP = `
+Environment:
+  PROMPTGATE_TOKEN       the bearer token for all but the probes; needed off loopback
+  PROMPTGATE_READ_TOKEN  opens only GET on /stats, /metrics and /sessions
+
+Examples:
+  promptgate serve --templates ./catalog
+  PROMPTGATE_TOKEN=$(openssl rand -hex 32) promptgate serve --host 0.0.0.0`;
+
+export function addServeCommand(program: Command): void {
+  const flags = [
+    new Option("--port <number>", "the port to listen on; 0 picks a free one")
+      .argParser(integerIn(0, 65_535))
+      .default(DEFAULTS.port),
+    new Option("--host <address>", "the address to listen on").default(DEFAULTS.host),
+    new Option("--templates <dir>", "a catalog to lay over the shipped one; edits load while it runs"),
+    new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
+      addNames,
+    ),
+    new Option("--max-pins <number>", "pins kept for chats, and as many again for background keys")
+      .argParser(integerIn(1, 10_000_000))
+      .default(DEFAULTS.maxPins),
+    new Option("--pin-ttl <time>", "how long an unused pin lasts: seconds, or 30m, 24h, 7d")
+      .argParser(seconds)
+      .default(DEFAULTS.pinTtlSeconds, "24h"),
+    new Option("--log-level <level>", "debug adds a line for each request")
+      .choices(["trace", "debug", "info", "warn", "error", "fatal", "silent"])
+      .default("info"),
+  ];
+  const command = program.command("serve").description("run the HTTP service").addHelpText("after", HELP);
+  for (const flag of flags) {
+    const variable = `PROMPTGATE_${flag.name().toUpperCase().replaceAll("-", "_")}`;
+    // Compose files and charts pass an unset variable as an empty one.
+    if (process.env[variable] === "") delete process.env[variable];
+    command.addOption(flag.env(variable));
+  }
+
+  command.action(async ({ pinTtl, ...rest }: ServeFlags) => {
+    const { serve, unsafeSetting } = await import("../http/server.ts");
+    const { PROMPTGATE_TOKEN: token, PROMPTGATE_READ_TOKEN: readToken } = process.env;
+    const options = { ...rest, pinTtlSeconds: pinTtl, token: token?.trim(), readToken: readToken?.trim() };
+    const unsafe = unsafeSetting(options);
+    if (unsafe) command.error(`error: ${unsafe}`, { exitCode: 2 });
+    await serve(options);
+  });
+}
+
+function integerIn(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+function addNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").flatMap((name) => name.trim() || [])];
+}
+
+const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
+
+function seconds(text: string): number {
+  const [, amount, unit = "s"] = /^(\d{1,9}(?:\.\d+)?)(ms|s|m|h|d)?$/.exec(text) ?? [];
+  const result = Number(amount) * (UNIT_SECONDS[unit] ?? 0);
+  if (result > 0) return result;
+  throw new InvalidArgumentError("Give seconds, or a time such as 30m, 24h or 7d.");
+}

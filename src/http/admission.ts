@@ -1,0 +1,54 @@
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { PromptgateError } from "../contract/error.ts";
+import { LIMITS } from "../contract/limits.ts";
+import type { Metrics } from "../stats/metrics.ts";
+import type { Guard } from "./access.ts";
+
+export interface Admission {
+  guard: Guard;
+  metrics: Metrics;
+  isDraining(): boolean;
+}
+
+const MOST_REQUESTS = 2048;
+/** Large bodies have a share of their own, so that a crowd of them never shuts out ordinary calls. */
+const LARGE_BODY = 64 * 1024;
+const MOST_LARGE_BYTES = 16 * LIMITS.bodyBytes;
+const PROBES = ["/healthz", "/readyz"];
+
+/** Lets a request in or refuses it, and times it. It is one hook because each one costs a warm build about 2%. */
+export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining }: Admission): void {
+  const debug = app.log.level === "debug" || app.log.level === "trace";
+  let requests = 0;
+  let largeBytes = 0;
+
+  app.addHook("onRequest", (request, reply, done) => {
+    const start = performance.now();
+    const route = request.routeOptions.url ?? "none";
+    const size = largeBodySize(request);
+    const full = requests >= MOST_REQUESTS || largeBytes + size > MOST_LARGE_BYTES;
+    const refusal =
+      guard(request) ??
+      (full && !PROBES.includes(route)
+        ? new PromptgateError("overloaded", "Too many requests are under way.")
+        : undefined);
+    const held = refusal ? 0 : size;
+    requests++;
+    largeBytes += held;
+
+    reply.raw.on("close", () => {
+      requests--;
+      largeBytes -= held;
+      const ms = performance.now() - start;
+      metrics.observe(route, reply.statusCode, ms / 1000);
+      if (debug) app.log.debug({ method: request.method, route, status: reply.statusCode, ms }, "request");
+    });
+    if (isDraining()) reply.header("connection", "close");
+    done(refusal);
+  });
+}
+
+function largeBodySize({ headers }: FastifyRequest): number {
+  const size = Number(headers["content-length"] ?? (headers["transfer-encoding"] ? LARGE_BODY : 0));
+  return size >= LARGE_BODY ? Math.min(size, LIMITS.bodyBytes) : 0;
+}

@@ -1,0 +1,53 @@
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
+import { LIMITS } from "../contract/limits.ts";
+import type { Service } from "../service/service.ts";
+import { createMetrics } from "../stats/metrics.ts";
+import { createGuard, type Tokens } from "./access.ts";
+import { admitRequests } from "./admission.ts";
+import { notFound, refuseConnection, sendError } from "./errors.ts";
+import { takeOnlyJson } from "./json-body.ts";
+import { describeApi } from "./openapi.ts";
+import { operationRoutes } from "./routes/operations.ts";
+import { promptRoutes } from "./routes/prompts.ts";
+import { sessionRoutes } from "./routes/sessions.ts";
+import { validateWithZod } from "./validation.ts";
+
+export interface AppOptions extends Tokens {
+  logger?: FastifyBaseLogger;
+  isDraining?(): boolean;
+}
+
+/** The routes, apart from the process that listens. */
+export async function createApp(service: Service, options: AppOptions = {}): Promise<FastifyInstance> {
+  const app = Fastify({
+    loggerInstance: options.logger,
+    // A log line costs a warm build 40%, and a child logger for each request is not free either. Requests log at debug.
+    logController: new LogController({ disableRequestLogging: true }),
+    childLoggerFactory: (logger) => logger,
+    bodyLimit: LIMITS.bodyBytes,
+    requestTimeout: 10_000,
+    connectionTimeout: 30_000,
+    http: { headersTimeout: 5000, connectionsCheckingInterval: 1000 },
+    // The schema judges a key's length, and names the field.
+    routerOptions: { maxParamLength: Number.MAX_SAFE_INTEGER },
+    return503OnClosing: false,
+    frameworkErrors: sendError,
+    clientErrorHandler: refuseConnection,
+  });
+  const admission = {
+    guard: createGuard(options),
+    metrics: createMetrics(),
+    isDraining: options.isDraining ?? (() => false),
+  };
+
+  app.setErrorHandler(sendError);
+  app.setNotFoundHandler((request, reply) => sendError(notFound(), request, reply));
+  admitRequests(app, admission);
+  takeOnlyJson(app);
+  validateWithZod(app);
+  await describeApi(app);
+  promptRoutes(app, service);
+  sessionRoutes(app, service);
+  operationRoutes(app, service, admission);
+  return app;
+}

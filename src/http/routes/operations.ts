@@ -1,0 +1,54 @@
+import type { FastifyInstance } from "fastify";
+import { PromptgateError } from "../../contract/error.ts";
+import { CatalogReply, ProbeReply } from "../../contract/replies.ts";
+import { StatsQuery } from "../../contract/requests.ts";
+import { StatsReply } from "../../contract/stats.ts";
+import type { Service } from "../../service/service.ts";
+import type { Admission } from "../admission.ts";
+
+export function operationRoutes(app: FastifyInstance, service: Service, { metrics, isDraining }: Admission): void {
+  const tags = ["operations"];
+
+  app.get<{ Querystring: StatsQuery }>(
+    "/stats",
+    {
+      schema: {
+        operationId: "stats",
+        summary: "Tokens by mode, and whether each prefix repays its cache",
+        tags,
+        querystring: StatsQuery,
+        response: { 200: StatsReply },
+      },
+    },
+    (request) => service.stats(request.query.agent),
+  );
+
+  app.get(
+    "/catalog",
+    {
+      schema: {
+        operationId: "catalog",
+        summary: "What is loaded, what was skipped, and why an edit was refused",
+        tags,
+        response: { 200: CatalogReply },
+      },
+    },
+    () => service.catalog(),
+  );
+
+  const text = { description: "Prometheus text", content: { "text/plain": { schema: { type: "string" } } } };
+  app.get(
+    "/metrics",
+    { schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } } },
+    async (_request, reply) => reply.type(metrics.contentType).send(await metrics.scrape(service.vitals())),
+  );
+
+  const probe = { tags, security: [], response: { 200: ProbeReply } };
+  app.get("/healthz", { schema: { operationId: "health", summary: "The process is alive", ...probe } }, () => ({
+    status: "ok",
+  }));
+  app.get("/readyz", { schema: { operationId: "readiness", summary: "It takes new traffic", ...probe } }, () => {
+    if (isDraining()) throw new PromptgateError("not-ready", "promptgate is shutting down.");
+    return { status: "ok" };
+  });
+}

@@ -1,0 +1,67 @@
+import type { FastifyInstance } from "fastify";
+import type { Mode } from "../../contract/codes.ts";
+import { SessionReply, SessionsReply } from "../../contract/replies.ts";
+import { PinRequest, SessionParams, SessionsQuery } from "../../contract/requests.ts";
+import type { Service } from "../../service/service.ts";
+
+interface ByKey {
+  Params: { key: string };
+}
+
+export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void {
+  const tags = ["sessions"];
+  const params = SessionParams;
+
+  app.get<{ Querystring: SessionsQuery }>(
+    "/sessions",
+    {
+      schema: {
+        operationId: "listSessions",
+        summary: "List pinned sessions",
+        tags,
+        querystring: SessionsQuery,
+        response: { 200: SessionsReply },
+      },
+    },
+    (request) => sessions.list(request.query),
+  );
+
+  app.get<ByKey>(
+    "/sessions/:key",
+    {
+      schema: {
+        operationId: "getSession",
+        summary: "Read a session's pin, and why its prompt changed",
+        tags,
+        params,
+        response: { 200: SessionReply },
+      },
+    },
+    (request) => sessions.get(request.params.key),
+  );
+
+  app.put<ByKey & { Body: { mode: Mode } }>(
+    "/sessions/:key",
+    {
+      schema: {
+        operationId: "pinSession",
+        summary: "Set a pin that no call replaces",
+        tags,
+        params,
+        body: PinRequest,
+        response: { 200: SessionReply },
+      },
+    },
+    (request) => sessions.pin(request.params.key, request.body.mode),
+  );
+
+  const released = { type: "null", description: "The session has no pin, whether or not it had one." };
+  app.delete<ByKey>(
+    "/sessions/:key",
+    { schema: { operationId: "releaseSession", summary: "Release a pin", tags, params, response: { 204: released } } },
+    async (request, reply) => {
+      await sessions.release(request.params.key);
+      return reply.code(204).send();
+    },
+  );
+}

@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Logger, pino } from "pino";
+import { createService, type Service, type ServiceOptions } from "../service/service.ts";
+import { isLoopback, type Tokens } from "./access.ts";
+import { createApp } from "./app.ts";
+
+export interface ServeOptions extends Tokens, Omit<ServiceOptions, "watch" | "rules" | "onReload" | "clock"> {
+  port: number;
+  host: string;
+  logLevel: string;
+}
+
+/** How long readiness fails before the port closes, so that a load balancer can stop sending. */
+const DRAIN_MS = 2000;
+const CLOSE_MS = 6000;
+const EXIT_MS = 9500;
+
+/** Why it would not be safe to serve with these settings, if so. */
+export function unsafeSetting({ host, token, readToken }: ServeOptions): string | undefined {
+  if (!token && !isLoopback(host)) return `Set PROMPTGATE_TOKEN to listen on ${host}: prompts hold private notes.`;
+  if (readToken && (!token || token === readToken))
+    return "PROMPTGATE_READ_TOKEN needs a different PROMPTGATE_TOKEN, or it limits nothing.";
+  return undefined;
+}
+
+/** Listens until SIGTERM or SIGINT, then ends the process. */
+export async function serve(options: ServeOptions): Promise<void> {
+  const logger = pino({ level: options.logLevel });
+  const service: Service = await createService({
+    ...options,
+    watch: true,
+    onReload: (result) =>
+      "revision" in result
+        ? logCatalog(service, logger)
+        : logger.error({ faults: result.faults }, "catalog refused; the last good one still serves"),
+  });
+  logCatalog(service, logger);
+  let draining = false;
+  const app = await createApp(service, { ...options, logger, isDraining: () => draining });
+  service.warm();
+
+  async function stop(drainMs: number): Promise<void> {
+    if (draining) return;
+    draining = true;
+    logger.info("shutting down");
+    setTimeout(() => process.exit(0), EXIT_MS);
+    await sleep(drainMs);
+    // A reply that began before the signal leaves its connection open, and `close` would wait for it.
+    setInterval(() => app.server.closeIdleConnections(), 50);
+    setTimeout(() => app.server.closeAllConnections(), CLOSE_MS);
+    await app.close();
+    await service.close();
+    process.exit(0);
+  }
+  process.on("SIGTERM", () => void stop(DRAIN_MS));
+  process.on("SIGINT", () => void stop(0));
+  process.on("SIGHUP", () => void service.reload());
+
+  try {
+    await app.listen({
+      port: options.port,
+      host: options.host,
+      listenTextResolver: (address) => `listening on ${address}`,
+    });
+  } catch (error) {
+    await service.close();
+    throw error;
+  }
+}
+
+function logCatalog(service: Service, logger: Logger): void {
+  const { revision, agents, warnings } = service.catalog();
+  logger.info({ revision, agents: agents.length }, "catalog loaded");
+  if (warnings.length > 0)
+    logger.warn({ count: warnings.length }, "some files or skills were skipped; GET /catalog says which and why");
+}

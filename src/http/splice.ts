@@ -1,0 +1,52 @@
+/**
+ * Sends a reply without serialising its long texts again. The reply is made with a stand-in for each, in whatever
+ * format, and the bytes that were encoded once are copied in where the stand-ins fall.
+ */
+import { randomBytes } from "node:crypto";
+import type { FastifyReply } from "fastify";
+import type { Built } from "../service/compose.ts";
+import { type Layer, payloadFor } from "../service/reply.ts";
+import { returnFrame, takeFrame } from "./frames.ts";
+
+/** Secret and never sent, so no caller's text can hold it. */
+const STAND_IN = `~${randomBytes(12).toString("hex")}`;
+const WORTH_SPLICING = 256;
+
+/** A layer's text as the inside of a JSON string. It lives as long as the memo keeps the layer. */
+const encoded = new WeakMap<Layer, Uint8Array>();
+const encoder = new TextEncoder();
+
+function bytesOf(layer: Layer): Uint8Array {
+  let bytes = encoded.get(layer);
+  if (!bytes) {
+    bytes = encoder.encode(JSON.stringify(layer.text)).subarray(1, -1);
+    encoded.set(layer, bytes);
+  }
+  return bytes;
+}
+
+export function sendBuilt(reply: FastifyReply, built: Built): FastifyReply {
+  const spliced: Layer[] = [];
+  const payload = payloadFor(built, (layer) =>
+    layer.text.length < WORTH_SPLICING ? layer.text : STAND_IN + (spliced.push(layer) - 1),
+  );
+  const json = JSON.stringify(Object.assign(built.facts, payload));
+  reply.header("content-type", "application/json; charset=utf-8");
+  let found = json.indexOf(STAND_IN);
+  if (found === -1) return reply.send(json);
+
+  const texts = spliced.map(bytesOf);
+  const frame = takeFrame(texts.reduce((sum, bytes) => sum + bytes.length, 3 * json.length));
+  let length = 0;
+  let from = 0;
+  for (; found !== -1; found = json.indexOf(STAND_IN, from)) {
+    const bytes = texts[Number(json[found + STAND_IN.length])] as Uint8Array;
+    length += frame.write(json.slice(from, found), length);
+    frame.set(bytes, length);
+    length += bytes.length;
+    from = found + STAND_IN.length + 1;
+  }
+  length += frame.write(json.slice(from), length);
+  reply.raw.on("finish", () => returnFrame(frame));
+  return reply.send(frame.subarray(0, length));
+}
