@@ -1,0 +1,17 @@
+import { onTestFinished } from "vitest";
+import { type AppOptions, createApp } from "../../src/http/app.ts";
+import { createService, type ServiceOptions } from "../../src/service/service.ts";
+import { type Files, tempFolder } from "./catalog.ts";
+
+/** The routes in this process, for `inject`, or for `listen` on a free port. */
+export async function openApp(files?: Files, options: AppOptions & ServiceOptions = {}) {
+  const service = await createService({ templates: files && tempFolder(files), rules: false, ...options });
+  const app = await createApp(service, options);
+  onTestFinished(async () => {
+    app.server.closeAllConnections();
+    await app.close();
+    await service.close();
+  });
+  const post = (url: string, payload: object) => app.inject({ method: "POST", url, payload });
+  return { app, service, post, listen: () => app.listen({ host: "127.0.0.1", port: 0 }) };
+}
