@@ -1,0 +1,91 @@
+/** The HTTP client. It needs only `fetch`, so it runs in browsers too. */
+import type { Format, Mode } from "../contract/codes.ts";
+import type {
+  BuildReply,
+  CatalogReply,
+  PreviewReply,
+  ResolveReply,
+  SessionReply,
+  SessionsReply,
+  Warning,
+} from "../contract/replies.ts";
+import type { BuildRequest, SessionsQuery, StatsQuery } from "../contract/requests.ts";
+import type { StatsReply } from "../contract/stats.ts";
+import { withKnownPrefixes } from "./known.ts";
+import { createLastGood } from "./last-good.ts";
+import { type ClientOptions, createCall, sessionPath, withQuery } from "./transport.ts";
+
+export type * from "../contract/codes.ts";
+export type { ProviderRequests } from "../contract/provider-requests.ts";
+export type { InlineAgent } from "../contract/requests.ts";
+export { type ClientErrorCode, PromptgateClientError } from "./error.ts";
+export type {
+  BuildReply,
+  BuildRequest,
+  CatalogReply,
+  ClientOptions,
+  PreviewReply,
+  ResolveReply,
+  SessionReply,
+  SessionsReply,
+  StatsReply,
+  Warning,
+};
+
+/** A request whose `format` types the reply. The client sets `known` by itself. */
+export type ClientRequest<F extends Format = "parts"> = Omit<BuildRequest, "known"> & { format?: F | null };
+
+export type ClientReply<F extends Format = "parts"> = BuildReply<F> &
+  (F extends "parts" ? { prompt: { prefix: string } } : unknown) & {
+    /** The service is down, and this is the session's last good reply, with an empty turn. */
+    stale: boolean;
+  };
+
+/** Each method rejects with a `PromptgateClientError`. */
+export interface Client {
+  resolve(request: BuildRequest): Promise<ResolveReply>;
+  build<F extends Format = "parts">(request: ClientRequest<F>): Promise<ClientReply<F>>;
+  preview<F extends Format = "parts">(request: ClientRequest<F>): Promise<PreviewReply<F>>;
+  getSession(key: string): Promise<SessionReply>;
+  pinSession(key: string, mode: Mode): Promise<SessionReply>;
+  releaseSession(key: string): Promise<void>;
+  listSessions(query?: SessionsQuery): Promise<SessionsReply>;
+  stats(query?: StatsQuery): Promise<StatsReply>;
+  catalog(): Promise<CatalogReply>;
+}
+
+export function createClient(options: ClientOptions): Client {
+  const call = createCall(options);
+  const buildParts = withKnownPrefixes((request) => call("POST", "/build", request));
+  const lastGood = createLastGood();
+
+  return {
+    resolve: (request) => call("POST", "/resolve-mode", request),
+
+    async build<F extends Format>(request: ClientRequest<F>) {
+      const inParts = (request.format ?? "parts") === "parts";
+      const reply = await lastGood.guard(request, () =>
+        inParts ? buildParts(request) : call("POST", "/build", request),
+      );
+      return reply as unknown as ClientReply<F>;
+    },
+
+    preview: (request) => call("POST", "/preview", request),
+    getSession: async (key) => call("GET", sessionPath(key)),
+
+    async pinSession(key, mode) {
+      const session = await call<SessionReply>("PUT", sessionPath(key), { mode });
+      lastGood.forget(key);
+      return session;
+    },
+
+    async releaseSession(key) {
+      await call("DELETE", sessionPath(key));
+      lastGood.forget(key);
+    },
+
+    listSessions: (query = {}) => call("GET", withQuery("/sessions", query)),
+    stats: (query = {}) => call("GET", withQuery("/stats", query)),
+    catalog: () => call("GET", "/catalog"),
+  };
+}
