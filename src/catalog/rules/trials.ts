@@ -9,7 +9,7 @@ type Restriction = Pick<Situation, "plan" | "unattended" | "role">;
 /**
  * The situations that a catalog is tried in, simplest first so that a failure names a short one: every mode, variant
  * and restriction, with the tool sets that tell gates apart. Audience and run kind gate only the later layers, so
- * they vary with the two plainest tool sets.
+ * they vary with the two plainest tool sets and the fallback variant.
  */
 export function listTrials(templates: Templates): Situation[] {
   const free: Restriction = { plan: false, unattended: false, role: undefined };
@@ -28,25 +28,14 @@ export function listTrials(templates: Templates): Situation[] {
   }));
   models.sort((a, b) => Number(b.variant === "fallback") - Number(a.variant === "fallback"));
 
+  const everyRun = RUN_KINDS.flatMap((runKind) => AUDIENCES.map((audience) => ({ runKind, audience })));
+
   const trials: Situation[] = [];
-  for (const restriction of restrictions) {
-    for (const [index, tools] of toolSetsUnder(restriction, templates).entries()) {
-      const runs =
-        index < 2 ? RUN_KINDS.flatMap((runKind) => AUDIENCES.map((audience) => ({ runKind, audience }))) : [OPEN_RUN];
-      for (const { runKind, audience } of runs) {
-        for (const model of models) {
-          for (const mode of MODES) {
-            trials.push({
-              mode,
-              model,
-              tools,
-              plan: restriction.plan,
-              unattended: restriction.unattended,
-              role: restriction.role,
-              audience,
-              runKind,
-            });
-          }
+  for (const { plan, unattended, role } of restrictions) {
+    for (const [index, tools] of toolSetsUnder({ plan, unattended, role }, templates).entries()) {
+      for (const model of models) {
+        for (const { runKind, audience } of index < 2 && model === models[0] ? everyRun : [OPEN_RUN]) {
+          for (const mode of MODES) trials.push({ mode, model, tools, plan, unattended, role, audience, runKind });
         }
       }
     }
