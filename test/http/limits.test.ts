@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { LIMITS } from "../../src/contract/limits.ts";
+import { openApp } from "../support/app.ts";
+import { postJson } from "../support/launch.ts";
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const map = (count) => Object.fromEntries(times(count, (index) => [`k${index}`, 1]));
+const skills = (count) => times(count, (index) => ({ name: `s${index}`, description: "d" }));
+const files = (count) => times(count, (index) => ({ path: `${index}/AGENTS.md`, content: `rule ${index}` }));
+const nested = (depth) => JSON.parse("[".repeat(depth) + "]".repeat(depth));
+
+it.each([
+  ["sessionKey", LIMITS.keyLength, (count) => ({ sessionKey: "k".repeat(count) })],
+  ["tools", LIMITS.tools, (count) => ({ tools: times(count, (index) => `t${index}`) })],
+  ["context.skills", LIMITS.skills, (count) => ({ context: { skills: skills(count) } })],
+  ["agent.skills", LIMITS.skills, (count) => ({ agent: { id: "x", skills: skills(count) } })],
+  ["context.files", LIMITS.files, (count) => ({ context: { files: files(count) } })],
+  ["context.vars", LIMITS.scalars, (count) => ({ context: { vars: map(count) } })],
+  ["context.environment", LIMITS.scalars, (count) => ({ context: { environment: map(count) } })],
+  ["agent.vars", LIMITS.scalars, (count) => ({ agent: { id: "x", vars: map(count) } })],
+  ["nested", LIMITS.depth, (count) => ({ tools: [{ name: "t", input_schema: nested(count - 3) }] })],
+  ["values", LIMITS.values, (count) => ({ tools: [{ name: "t", input_schema: times(count - 5, () => 0) }] })],
+])("takes %s at its limit of %i, and refuses one more", async (name, limit, fields) => {
+  const { post } = await openApp();
+  expect((await post("/build", { agent: "coder", ...fields(limit) })).statusCode).toBe(200);
+  const refused = await post("/build", { agent: "coder", ...fields(limit + 1) });
+  expect([refused.statusCode, refused.json()]).toMatchObject([
+    400,
+    { code: "limit-exceeded", message: expect.stringContaining(name) },
+  ]);
+});
+
+it("does not take brackets or quotes inside a string for structure", async () => {
+  const notes = `${'\\"[{'.repeat(500)}\\`;
+  expect(
+    (await (await openApp()).post("/build", { agent: "coder", context: { notes, memory: notes } })).json().prompt.turn,
+  ).toContain(notes);
+});
+
+it("takes a body of 2 MiB, and refuses one byte more", async () => {
+  const { post } = await openApp();
+  const sized = (bytes) => ({ agent: "coder", context: { notes: "a ".repeat(bytes).slice(0, bytes - 40) } });
+  expect(JSON.stringify(sized(100))).toHaveLength(100);
+  expect((await post("/build", sized(LIMITS.bodyBytes))).statusCode).toBe(200);
+  expect((await post("/build", sized(LIMITS.bodyBytes + 1))).json().code).toBe("body-too-large");
+});
+
+it.each([
+  ["unknown fields", map(50_000)],
+  ["a long unknown field", { ["x".repeat(500_000)]: 1 }],
+  ["a long bad value", { mode: "x".repeat(500_000) }],
+  ["bad tools", { tools: times(2000, () => ({ name: 1, a: 1, b: 2 })) }],
+])("keeps the refusal of %s short", async (_, fields) => {
+  const reply = await (await openApp()).post("/build", { agent: "coder", ...fields });
+  expect(reply.statusCode).toBe(400);
+  expect(reply.body.length).toBeLessThan(2000);
+});
+
+async function rawRequest(url, text) {
+  const socket = connect(Number(new URL(url).port), "127.0.0.1");
+  onTestFinished(() => void socket.destroy());
+  let received = "";
+  socket.on("data", (chunk) => (received += chunk)).on("error", () => {});
+  await once(socket, "connect");
+  socket.write(text);
+  return { socket, reply: new Promise((resolve) => socket.on("close", () => resolve(received))) };
+}
+
+const headOf = (length) =>
+  `POST /build HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: ${length}\r\n\r\n{`;
+
+it("times out clients that stall in their headers or their body", async () => {
+  const url = await (await openApp()).listen();
+  const stalled = await Promise.all([
+    rawRequest(url, "POST /build HTTP/1.1\r\nhost: loc"),
+    rawRequest(url, headOf(100)),
+  ]);
+  for (const { reply } of stalled) expect(await reply).toMatch(/^HTTP\/1.1 408 .*"code":"request-timeout"/s);
+});
+
+it.each([
+  ["not HTTP\r\n\r\n", "invalid-request"],
+  [`GET /sessions/${"k".repeat(20_000)} HTTP/1.1\r\n\r\n`, "limit-exceeded"],
+])("gives a code to what Node's parser refuses: %.20s", async (text, code) => {
+  const { reply } = await rawRequest(await (await openApp()).listen(), text);
+  expect(await reply).toMatch(new RegExp(`^HTTP/1.1 400 .*"code":"${code}"`, "s"));
+});
+
+it("sheds large bodies when too many are under way, serves small ones meanwhile, and recovers", async () => {
+  const url = await (await openApp()).listen();
+  const large = () => postJson(`${url}/build`, { agent: "coder", context: { notes: "word ".repeat(20_000) } });
+  const held = await Promise.all(times(16, () => rawRequest(url, headOf(LIMITS.bodyBytes))));
+
+  await vi.waitFor(async () => {
+    const shed = await large();
+    expect([shed.status, shed.headers.get("retry-after"), (await shed.json()).code]).toEqual([503, "1", "overloaded"]);
+  }, 5000);
+  expect((await postJson(`${url}/build`, { agent: "coder" })).status).toBe(200);
+  for (const { socket } of held) socket.destroy();
+  await vi.waitFor(async () => expect((await large()).status).toBe(200), 5000);
+});
