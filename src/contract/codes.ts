@@ -104,6 +104,7 @@ export const WARNING_CODES = [
   "budget-skills-cut",
   "budget-section-dropped",
   "no-cache-markers",
+  "retention-unavailable",
   "store-degraded",
   "more-warnings",
 ] as const;

@@ -6,6 +6,7 @@ const Breakpoint = z.strictObject({ mode: z.literal("explicit") });
 const openAiCacheFields = {
   prompt_cache_key: z.string().max(64).optional(),
   prompt_cache_retention: z.literal("24h").optional(),
+  prompt_cache_options: z.strictObject({ mode: z.literal("explicit") }).optional(),
 };
 
 export const AnthropicRequest = z.strictObject({
@@ -29,7 +30,7 @@ export const OpenAiChatRequest = z.strictObject({
 const InputPart = z.strictObject({
   type: z.literal("input_text"),
   text: z.string(),
-  prompt_cache_breakpoint: Breakpoint.optional(),
+  prompt_cache_breakpoint: Breakpoint.extend({ ttl: z.literal("12h").optional() }).optional(),
 });
 
 export const OpenAiResponsesRequest = z.strictObject({

@@ -26,7 +26,7 @@ export const PrefixStats = z.strictObject({
   agent: z.string(),
   mode: ModeField,
   model: z.string().nullable(),
-  retention: z.enum(RETENTIONS),
+  retention: z.enum(RETENTIONS).describe("As the format could ask it of this model."),
   tokens: Count,
   builds: Count,
   warmShare: z.number().describe("The share of builds that came within the cache lifetime of the one before."),

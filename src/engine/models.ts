@@ -15,7 +15,14 @@ export interface ModelFacts {
   longWrite?: number;
 }
 
-export const MARKERS = ["cache-control", "cache-point", "cache-point-ttl", "breakpoint", "retention-24h"] as const;
+export const MARKERS = [
+  "cache-control",
+  "cache-point",
+  "cache-point-ttl",
+  "breakpoint",
+  "breakpoint-ttl",
+  "retention-24h",
+] as const;
 export type Marker = (typeof MARKERS)[number];
 
 export interface ModelTable {

@@ -3,7 +3,7 @@ import { takes, type Wire } from "./wire.ts";
 
 export function bedrock(wire: Wire): ProviderRequests["bedrock"] {
   if (!takes(wire, "cache-point")) return { system: wire.texts.map((text) => ({ text })) };
-  const long = wire.retention === "long" && takes(wire, "cache-point-ttl");
+  const long = wire.retention === "long";
   return {
     system: wire.texts.flatMap((text) => [
       { text },

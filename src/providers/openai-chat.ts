@@ -9,7 +9,7 @@ export function openAiChat(wire: Wire): ProviderRequests["openai-chat"] {
     const content = wire.texts.map((text) => ({ type: "text" as const, text, ...breakpoint(wire) }));
     return { messages: [{ role: "system", content }], ...cacheFields(wire) };
   }
-  const marker = /^openrouter[/:]/i.test(wire.model.raw ?? "") ? cacheControl(wire) : undefined;
+  const marker = wire.model.facts.vendor === "anthropic" ? cacheControl(wire) : undefined;
   const content = marker
     ? wire.texts.map((text) => ({ type: "text" as const, text, cache_control: { ...marker } }))
     : joined(wire);

@@ -7,15 +7,20 @@ export function openAiResponses(wire: Wire): ProviderRequests["openai-responses"
   return { input: [{ role: "developer", content }], ...cacheFields(wire) };
 }
 
-export function breakpoint(wire: Wire): { prompt_cache_breakpoint: { mode: "explicit" } } | undefined {
-  return takes(wire, "breakpoint") ? { prompt_cache_breakpoint: { mode: "explicit" } } : undefined;
+/** The lifetime is on the breakpoint, not the request: there it also type-checks against SDKs older than it. */
+export function breakpoint(wire: Wire): { prompt_cache_breakpoint: { mode: "explicit"; ttl?: "12h" } } | undefined {
+  if (wire.model.facts.vendor !== "openai" || !takes(wire, "breakpoint")) return undefined;
+  return {
+    prompt_cache_breakpoint: wire.retention === "long" ? { mode: "explicit", ttl: "12h" } : { mode: "explicit" },
+  };
 }
 
 /** Different keys share no cache, so the key is the prefix's and never the session's. */
-export function cacheFields(wire: Wire): { prompt_cache_key: string; prompt_cache_retention?: "24h" } | undefined {
-  if (wire.model.facts.vendor !== "openai" || wire.retention === "off") return undefined;
-  const long = wire.retention === "long" && takes(wire, "retention-24h");
-  return long
+export function cacheFields(wire: Wire): Omit<ProviderRequests["openai-responses"], "input"> | undefined {
+  if (wire.model.facts.vendor !== "openai") return undefined;
+  // Otherwise OpenAI adds a breakpoint of its own, and bills the write.
+  if (wire.retention === "off") return { prompt_cache_options: { mode: "explicit" } };
+  return wire.retention === "long" && !takes(wire, "breakpoint")
     ? { prompt_cache_key: wire.cacheKey, prompt_cache_retention: "24h" }
     : { prompt_cache_key: wire.cacheKey };
 }

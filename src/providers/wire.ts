@@ -6,6 +6,7 @@ export interface Wire {
   /** The prefix, then the session text unless it is empty. Each gets a marker, which leaves the caller two of four. */
   texts: readonly string[];
   cacheKey: string;
+  /** One that this format can ask of this model. */
   retention: Retention;
   model: Model;
 }

@@ -5,7 +5,8 @@ import { scaleTokens } from "../engine/models.ts";
 import type { Decision } from "../engine/pins.ts";
 import { capWarnings } from "../engine/warnings.ts";
 import type { Work } from "../engine/work.ts";
-import { type Delivery, markerWarning } from "../providers/payload.ts";
+import type { Delivery } from "../providers/payload.ts";
+import { retentionWarning } from "../providers/retention.ts";
 import { type SavedChild, type SessionRecord, withPin } from "../sessions/store.ts";
 import { budgetKey, countOf, type Layers, layersOf } from "./layers.ts";
 import type { Memos } from "./memos.ts";
@@ -112,7 +113,7 @@ export function warningsOf(
   delivery?: Delivery,
 ): Warning[] {
   const own = typeof request.agent === "string" ? [] : agent.warnings;
-  const marker = (delivery && markerWarning(delivery)) ?? [];
+  const marker = (delivery && retentionWarning(delivery)) ?? [];
   return capWarnings(
     decision.warnings.concat(marker, layers.prefix.warnings, layers.turn.warnings, layers.session.warnings, own),
   );

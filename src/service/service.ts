@@ -6,10 +6,12 @@ import type { BuildRequest } from "../contract/requests.ts";
 import type { StatsReply } from "../contract/stats.ts";
 import { scaleTokens } from "../engine/models.ts";
 import type { Work } from "../engine/work.ts";
+import { grantedRetention } from "../providers/retention.ts";
 import { createMemoryStore } from "../sessions/memory.ts";
 import type { SessionRecord } from "../sessions/store.ts";
 import type { Vitals } from "../stats/metrics.ts";
 import { reportStats } from "../stats/report.ts";
+import { createSessionTextWatch } from "../stats/session-text.ts";
 import { createMemoryStats } from "../stats/store.ts";
 import { encoding } from "../tokens/encoding.ts";
 import { withSession } from "./commit.ts";
@@ -65,6 +67,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
   const live = await openCatalog({ ...options, onReload }, pace);
   const store = createMemoryStore({ maxPins, pinTtlSeconds });
   const stats = createMemoryStats(clock());
+  const watchSessionText = createSessionTextWatch();
   const memos = createMemos();
   const composer = { memos, disabledTools: options.disableTools ?? [] };
   let degradedCalls = 0;
@@ -91,6 +94,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
       const subject = await subjectOf(request);
       const built = await withSession(subject, store, onDegraded, (record) => pace(compose(subject, record, composer)));
       const { facts, run, layers, delivery } = built;
+      const retention = grantedRetention(delivery);
       stats.record({
         at: subject.now,
         agent: subject.agent.id,
@@ -98,7 +102,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
         mode: facts.mode,
         runKind: facts.runKind,
         model: run.model,
-        retention: delivery.retention,
+        retention,
         cacheKey: delivery.cacheKey,
         tokens: facts.tokens.total,
         prefixTokens: facts.tokens.prefix,
@@ -106,6 +110,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
           run.mode === "full"
             ? facts.tokens.prefix
             : scaleTokens(await pace(fullTokensOf(run, memos, layers.prefix)), run.model.facts),
+        withSession: watchSessionText(subject.now, run.model, retention, facts, layers.session.hash),
         memoized: layers.memoized,
         changed: facts.cache.changed,
       });

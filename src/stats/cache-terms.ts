@@ -12,8 +12,12 @@ export interface CacheTerms {
 export interface Usage {
   retention: Retention;
   terms: CacheTerms | null;
+  tokens: number;
+  fullTokens: number;
   builds: number;
   warm: number;
+  withSession: number;
+  warmWithSession: number;
 }
 
 export function cacheTerms(facts: ModelFacts, retention: Retention): CacheTerms | null {
@@ -28,20 +32,45 @@ export function cacheTerms(facts: ModelFacts, retention: Retention): CacheTerms 
   };
 }
 
-/** What a prefix of this size costs on average, where 1 is its price with no cache. */
-export function costRatio({ terms, builds, warm }: Usage, tokens: number): number {
-  return !terms || tokens < terms.minimum ? 1 : (warm * terms.read + (builds - warm) * terms.write) / builds;
+/** What a prefix of this size costs on average with this traffic, where 1 is its price with no cache. */
+export function costRatio(usage: Usage, tokens: number): number {
+  const { terms, builds } = usage;
+  if (!terms) return 1;
+  const [cached, warm] = tokens < terms.minimum ? [usage.withSession, usage.warmWithSession] : [builds, usage.warm];
+  return (warm * terms.read + (cached - warm) * terms.write + (builds - cached)) / builds;
 }
 
-export function judge(usage: Usage, tokens: number): { verdict: Verdict; reason: string } {
-  const { retention, terms, builds, warm } = usage;
-  if (retention === "off") return { verdict: "caching-off", reason: "These requests ask for no cache." };
-  if (!terms) return { verdict: "unknown-model", reason: "models.yaml has no cache terms for this model." };
-  if (tokens < terms.minimum) {
-    const reason = `Its ${tokens} tokens are below the model's minimum of ${terms.minimum}, so by itself it is never cached, and a larger prefix that stays cached may cost less. Tool schemas also count toward the minimum, and promptgate does not see them.`;
-    return { verdict: "below-minimum", reason };
+export function judge(usage: Usage): { verdict: Verdict; reason: string } {
+  const { retention, terms, tokens, builds, warm, withSession, warmWithSession } = usage;
+  if (retention === "off") {
+    const reason = "These requests ask for no cache: retention is off, or their format has no marker for this model.";
+    return { verdict: "caching-off", reason };
   }
+  if (!terms) return { verdict: "unknown-model", reason: "models.yaml has no cache terms for this model." };
+
   const ratio = costRatio(usage, tokens);
-  const reason = `${warm} of ${builds} builds came within ${terms.lifetime / 60} minutes of the one before, so it costs ${ratio.toFixed(2)} of its uncached price.`;
-  return { verdict: ratio < 1 ? "repays" : "too-little-traffic", reason };
+  const verdict = ratio < 1 ? "repays" : "too-little-traffic";
+  const outcome = `came within ${terms.lifetime / 60} minutes of the one before, so it costs ${ratio.toFixed(2)} of its uncached price.`;
+  if (tokens >= terms.minimum) return { verdict, reason: `${warm} of ${builds} builds ${outcome}` };
+
+  const small = `Its ${tokens} tokens are below the model's minimum of ${terms.minimum}`;
+  const reason =
+    withSession === 0
+      ? `${small}, so by itself it is never cached.`
+      : `${small}, but ${withSession} of ${builds} builds reach it with their session text. With the same text, ${warmWithSession} of those ${outcome}`;
+  const tools = "Tool schemas also count toward the minimum, and promptgate does not see them.";
+  return {
+    verdict: 2 * withSession > builds ? verdict : "below-minimum",
+    reason: `${reason}${lossToFull(usage)} ${tools}`,
+  };
+}
+
+/** Fewer tokens are not always cheaper: a large prefix is read at a discount that a small one cannot get. */
+function lossToFull(usage: Usage): string {
+  const costOf = (tokens: number): number => Math.round(tokens * costRatio(usage, tokens));
+  const own = costOf(usage.tokens);
+  const full = costOf(usage.fullTokens);
+  return full < own
+    ? ` With this traffic, full mode's ${usage.fullTokens} tokens would cost less: the price of ${full} plain tokens a build, against ${own}.`
+    : "";
 }

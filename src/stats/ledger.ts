@@ -16,11 +16,15 @@ export interface BuildEvent {
   prefixTokens: number;
   /** What the prefix of the same request takes in full mode. */
   fullTokens: number;
+  /** Set where the prefix reaches the cache's minimum only together with its session text. */
+  withSession?: "warm" | "cold";
   memoized: boolean;
   changed: readonly ChangeCause[];
 }
 
 export interface Tally {
+  /** An inline agent may have the id of one in the catalog. */
+  inline: boolean;
   mode: Mode;
   runKind: RunKind;
   builds: number;
@@ -31,8 +35,7 @@ export interface Tally {
 }
 
 export interface AgentTraffic {
-  inline: boolean;
-  /** One for each mode and run kind. */
+  /** One for each origin, mode and run kind. */
   tallies: Tally[];
   changes: Partial<Record<ChangeCause, number>>;
 }
@@ -49,6 +52,9 @@ export interface PrefixTraffic {
   builds: number;
   /** Builds that came within the cache's lifetime of the one before. */
   warm: number;
+  /** Builds that reached the minimum only with their session text, and those of them that found both cached. */
+  withSession: number;
+  warmWithSession: number;
   firstAt: number;
   lastAt: number;
 }
@@ -71,8 +77,9 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   const { at, mode, model, retention, cacheKey } = event;
   const agent =
     event.inline && ledger.agents.size >= MOST_AGENTS && !ledger.agents.has(event.agent) ? OTHER_AGENTS : event.agent;
-  const traffic = ledger.agents.get(agent) ?? addAgent(ledger, agent, event.inline);
-  const tally = traffic.tallies[MODES.indexOf(mode) * RUN_KINDS.length + RUN_KINDS.indexOf(event.runKind)] as Tally;
+  const traffic = ledger.agents.get(agent) ?? addAgent(ledger, agent);
+  const row = Number(event.inline) * MODES.length + MODES.indexOf(mode);
+  const tally = traffic.tallies[row * RUN_KINDS.length + RUN_KINDS.indexOf(event.runKind)] as Tally;
   tally.builds++;
   tally.tokens += event.tokens;
   tally.maxTokens = Math.max(tally.maxTokens, event.tokens);
@@ -85,6 +92,8 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   if (prefix) {
     prefix.builds++;
     if (prefix.terms && at - prefix.lastAt <= prefix.terms.lifetime * 1000) prefix.warm++;
+    if (event.withSession) prefix.withSession++;
+    if (event.withSession === "warm") prefix.warmWithSession++;
     prefix.lastAt = Math.max(prefix.lastAt, at);
     return;
   }
@@ -100,16 +109,19 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
     fullTokens: event.fullTokens,
     builds: 1,
     warm: 0,
+    withSession: event.withSession ? 1 : 0,
+    warmWithSession: event.withSession === "warm" ? 1 : 0,
     firstAt: at,
     lastAt: at,
   });
 }
 
-function addAgent(ledger: Ledger, id: string, inline: boolean): AgentTraffic {
-  const tallies = MODES.flatMap((mode) =>
-    RUN_KINDS.map((runKind) => ({ mode, runKind, builds: 0, memoHits: 0, tokens: 0, maxTokens: 0, tokensSaved: 0 })),
+function addAgent(ledger: Ledger, id: string): AgentTraffic {
+  const zeros = { builds: 0, memoHits: 0, tokens: 0, maxTokens: 0, tokensSaved: 0 };
+  const tallies = [false, true].flatMap((inline) =>
+    MODES.flatMap((mode) => RUN_KINDS.map((runKind) => ({ inline, mode, runKind, ...zeros }))),
   );
-  const traffic = { inline, tallies, changes: {} };
+  const traffic = { tallies, changes: {} };
   ledger.agents.set(id, traffic);
   return traffic;
 }

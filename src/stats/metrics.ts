@@ -63,10 +63,10 @@ interface Series {
 /** An inline agent's id comes from a caller, so it is never a label. */
 function byMode(name: string, help: string, read: (tally: Tally) => number): Series {
   const samples = ({ ledger }: Vitals): Sample[] =>
-    [...ledger.agents].flatMap(([id, { inline, tallies }]) =>
+    [...ledger.agents].flatMap(([id, { tallies }]) =>
       tallies
         .filter(({ builds }) => builds > 0)
-        .map((tally): Sample => [{ agent: inline ? "(inline)" : id, mode: tally.mode }, read(tally)]),
+        .map((tally): Sample => [{ agent: tally.inline ? "(inline)" : id, mode: tally.mode }, read(tally)]),
     );
   return { name, help, labelNames: ["agent", "mode"], samples };
 }

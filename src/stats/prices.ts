@@ -13,7 +13,7 @@ const knownPrices = new LRUCache<string, number | false>({ max: 2000 });
 export async function loadEstimator(): Promise<Estimate> {
   const prices = await import("@pydantic/genai-prices");
   return (prefix) => {
-    // A model that models.yaml does not know is not looked up: the list matches names loosely.
+    // Without the cache's terms, two of the four figures would be a guess.
     const price =
       prefix.model && (prefix.terms || prefix.retention === "off") && pricePerToken(prefix.model, prices.calcPrice);
     if (!price) return null;
@@ -28,12 +28,14 @@ export async function loadEstimator(): Promise<Estimate> {
   };
 }
 
-/** Our ids have hyphens for dots, and the list knows some models only as `gemini-2.5-pro`. */
+/** Our ids have hyphens for dots and no vendor. The list knows `gemini-2.5-pro` and `amazon.nova-pro-v1:0`. */
 function pricePerToken(model: string, calculate: typeof calcPrice): number | false {
   let price = knownPrices.get(model);
   if (price === undefined) {
     const usage = { input_tokens: SAMPLE_TOKENS, output_tokens: 0 };
-    const found = calculate(usage, model) ?? calculate(usage, model.replace(/(?<=-\d{1,2})-(?=\d{1,2}(?:-|$))/, "."));
+    const found = model.startsWith("nova-")
+      ? calculate(usage, `global.amazon.${model}:0`, { providerId: "aws" })
+      : (calculate(usage, model) ?? calculate(usage, model.replace(/(?<=-\d{1,2})-(?=\d{1,2}(?:-|$))/, ".")));
     price = found ? found.input_price / SAMPLE_TOKENS : false;
     knownPrices.set(model, price);
   }

@@ -38,7 +38,7 @@ export async function reportStats(ledger: Ledger, only: string | undefined): Pro
         tokens,
         builds,
         warmShare: warm / builds,
-        ...judge(prefix, tokens),
+        ...judge(prefix),
         estimatedDollars: estimate(prefix),
       };
     }),
