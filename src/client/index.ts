@@ -19,6 +19,7 @@ export type * from "../contract/codes.ts";
 export type { ProviderRequests } from "../contract/provider-requests.ts";
 export type { InlineAgent } from "../contract/requests.ts";
 export { type ClientErrorCode, PromptgateClientError } from "./error.ts";
+export { type Prepared, prepareRequest } from "./prepare.ts";
 export type {
   BuildReply,
   BuildRequest,

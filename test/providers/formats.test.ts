@@ -1,0 +1,113 @@
+import { describe, expect, it } from "vitest";
+import { FORMATS, RETENTIONS } from "../../src/contract/codes.ts";
+import { BuildReply } from "../../src/contract/replies.ts";
+import { openApp } from "../support/app.ts";
+import { openGate } from "../support/catalog.ts";
+import { findAll } from "./limits.ts";
+
+const context = { memory: "Prefers tea.", now: "09:00" };
+
+/** What a request asks of the cache: its markers, and OpenAI's fields beside the key. */
+function asked({ request }) {
+  const markers = ["cache_control", "cachePoint", "prompt_cache_breakpoint"].flatMap((it) => findAll(request, it));
+  const words = markers.map((marker) => marker.ttl ?? "marker");
+  return [...words, request.prompt_cache_retention, request.prompt_cache_options?.mode].filter(Boolean).join(" ");
+}
+
+const UNMARKED = "no-cache-markers";
+const UNAVAILABLE = "retention-unavailable";
+
+describe("provider formats", () => {
+  it("ask for a retention where the model takes it, and warn where it does not", async () => {
+    const gate = await openGate();
+    const cases = [
+      ["anthropic", "claude-sonnet-4-6", "short", "marker marker"],
+      ["anthropic", "claude-opus-9", "long", "1h 1h"],
+      ["anthropic", "claude-sonnet-4-6", "off", ""],
+      ["anthropic", "kimi-k2", "short", "", UNMARKED],
+      ["anthropic", undefined, "long", "", UNMARKED],
+      ["bedrock", "us.anthropic.claude-sonnet-4-6", "long", "1h 1h"],
+      ["bedrock", "anthropic.claude-opus-4-1-20250805-v1:0", "long", "marker marker", UNAVAILABLE],
+      ["bedrock", "anthropic.claude-sonnet-4-20250514-v1:0", "long", "marker marker", UNAVAILABLE],
+      ["bedrock", "anthropic.claude-3-7-sonnet-20250219-v1:0", "short", "marker marker"],
+      ["bedrock", "anthropic.claude-3-5-sonnet-20241022-v2:0", "short", "", UNMARKED],
+      ["bedrock", "us.amazon.nova-2-lite-v1:0", "long", "marker marker", UNAVAILABLE],
+      ["bedrock", "amazon.nova-2-sonic-v1:0", "short", "", UNMARKED],
+      ["bedrock", "openai.gpt-6.1-sol", "short", "", UNMARKED],
+      ["openai-responses", "gpt-5.6-sol", "short", "marker marker"],
+      ["openai-responses", "gpt-5.10", "long", "12h 12h"],
+      ["openai-responses", "gpt-6.1-sol", "off", "explicit"],
+      ["openai-responses", "gpt-5.5", "long", "24h"],
+      ["openai-responses", "gpt-5.1-codex-mini", "long", "24h"],
+      ["openai-responses", "gpt-4.1-2025-04-14", "long", "24h"],
+      ["openai-responses", "gpt-4.1-mini", "long", "", UNAVAILABLE],
+      ["openai-responses", "gpt-5.4-nano", "long", "", UNAVAILABLE],
+      ["openai-responses", "gpt-5.4", "off", "", UNAVAILABLE],
+      ["openai-responses", "claude-opus-5", "short", "", UNMARKED],
+      ["openai-chat", "gpt-5.6-sol", "long", "marker marker", UNAVAILABLE],
+      ["openai-chat", "gpt-4o", "short", ""],
+      ["openai-chat", "openrouter/anthropic/claude-opus-5", "long", "1h 1h"],
+      ["openai-chat", "anthropic/claude-opus-5", "short", "", UNMARKED],
+      ["openai-chat", "llama3", "short", ""],
+      ["openai-chat", "llama3", "long", "", UNAVAILABLE],
+      ["gemini", "gemini-2.5-pro", "short", ""],
+      ["gemini", "gemini-2.5-pro", "long", "", UNAVAILABLE],
+    ];
+    const seen = [];
+    for (const [format, model, retention] of cases) {
+      const reply = await gate.build({ agent: "coder", format, model, retention, context });
+      seen.push([format, model, retention, asked(reply), ...reply.warnings.map(({ code }) => code)]);
+    }
+    expect(seen).toEqual(cases);
+  });
+
+  it("send no block for an empty session, and keep the turn out of the request", async () => {
+    const gate = await openGate();
+    const request = { agent: "coder", model: "claude-opus-5", context: { now: "09:00" } };
+    const { prompt } = await gate.build(request);
+    const reply = await gate.build({ ...request, format: "anthropic" });
+    expect(reply.request).toEqual({
+      system: [{ type: "text", text: prompt.prefix, cache_control: { type: "ephemeral" } }],
+    });
+    expect(reply.turn).toBe(prompt.turn);
+  });
+
+  it("key OpenAI's cache by the prefix, so that sessions share it", async () => {
+    const gate = await openGate();
+    for (const sessionKey of ["a", "b"]) {
+      const reply = await gate.build({ agent: "coder", model: "gpt-5.4", format: "openai-chat", sessionKey });
+      expect(reply.request.prompt_cache_key).toBe(reply.cache.key);
+    }
+  });
+
+  it("give other vendors a plain string and no OpenAI field", async () => {
+    const gate = await openGate();
+    const request = { agent: "coder", model: "openai/gpt-oss-120b", context };
+    const { text } = await gate.build({ ...request, format: "text" });
+    const reply = await gate.build({ ...request, format: "openai-chat" });
+    expect(reply.request).toEqual({ messages: [{ role: "system", content: text }] });
+  });
+
+  it("follow an operator's models and aliases", async () => {
+    const gate = await openGate({
+      "models.yaml": "aliases: { prod-chat: gpt-5.6 }\nmodels: { kimi: { markers: [cache-control] } }\n",
+    });
+    expect(asked(await gate.build({ agent: "coder", model: "kimi-k2", format: "anthropic" }))).toBe("marker");
+    expect(asked(await gate.build({ agent: "coder", model: "prod-chat", format: "openai-chat" }))).toBe("marker");
+  });
+
+  it("are the same over HTTP, where the texts are spliced in, as in the library", async () => {
+    const { post } = await openApp();
+    const gate = await openGate();
+    const memory = '"Quoted" \\ 한국어 🙂 $& \u2028'.repeat(40);
+    for (const model of ["claude-opus-5", "gpt-5.6-sol", "llama3"]) {
+      for (const format of FORMATS) {
+        for (const retention of RETENTIONS) {
+          const request = { agent: "coder", model, format, retention, context: { memory, now: "09:00" } };
+          const reply = (await post("/build", request)).json();
+          expect(BuildReply.parse(reply)).toEqual(await gate.build(request));
+        }
+      }
+    }
+  });
+});
