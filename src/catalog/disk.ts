@@ -1,6 +1,7 @@
 /** All reading of a catalog goes through here, and leaves a footprint by which a later edit can be noticed. */
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { byCodePoint } from "../engine/text.ts";
+import type { Work } from "../engine/work.ts";
 import { fault } from "./fault.ts";
 
 export interface Footprint {
@@ -8,17 +9,19 @@ export interface Footprint {
   stamps: Map<string, string>;
   /** The folders where an edit must be seen at once. */
   folders: Set<string>;
+  /** The folders that all else is read from. A link above one can be swapped without any event in it. */
+  roots: Set<string>;
 }
 
 const LARGEST_FILE = 4 * 2 ** 20;
-const SETTLE_MS = 100;
-/** The stamp of something that changed a moment ago, and may be half written. It matches no later stamp. */
-export const UNSETTLED = "unsettled";
+const SETTLE_MS = 50;
+/** The stamp of something that changed a moment ago, and could change again within one tick of the file system's clock. */
+const UNSETTLED = "unsettled";
 export const ABSENT = "absent";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 export function createFootprint(): Footprint {
-  return { stamps: new Map(), folders: new Set() };
+  return { stamps: new Map(), folders: new Set(), roots: new Set() };
 }
 
 function statOf(path: string): Stats | undefined {
@@ -36,6 +39,15 @@ function stampOf(stats: Stats | undefined): string {
 
 export function hasChanged(path: string, stamp: string): boolean {
   return stampOf(statOf(path)) !== stamp;
+}
+
+export function* isStale({ stamps }: Footprint): Work<boolean> {
+  let count = 0;
+  for (const [path, stamp] of stamps) {
+    if (hasChanged(path, stamp)) return true;
+    if (++count % 64 === 0) yield;
+  }
+  return false;
 }
 
 /** Follows links. Undefined if nothing is there. */

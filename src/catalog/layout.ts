@@ -1,5 +1,5 @@
 /** Where things are in a catalog folder, and how one folder is laid over another. */
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { byCodePoint, normalizeLines } from "../engine/text.ts";
 import { type Footprint, listFolder, look, readText } from "./disk.ts";
@@ -8,13 +8,18 @@ import type { SourceFile } from "./yaml.ts";
 
 export const SHIPPED = fileURLToPath(new URL("../../templates", import.meta.url));
 
+/** The shipped folder, then the operator's. */
+export function rootsOf(templates: string | undefined): string[] {
+  return templates === undefined || resolve(templates) === SHIPPED ? [SHIPPED] : [SHIPPED, templates];
+}
+
 /** The same path in each of `roots`, in order: the shipped folder first, the operator's last. */
 export function inEach(roots: readonly string[], ...path: string[]): string[] {
   return roots.map((root) => join(root, ...path));
 }
 
 /** Dot-files are editors' swap files and Kubernetes' own. */
-function visibleNames(footprint: Footprint, folder: string): string[] {
+export function visibleNames(footprint: Footprint, folder: string): string[] {
   return listFolder(footprint, folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
 
@@ -43,7 +48,7 @@ export function markdownFiles(footprint: Footprint, folders: readonly string[]):
 
 /** `<name>.yaml` from each folder that has one. A near miss is a fault, since its settings would be ignored. */
 export function yamlFiles(footprint: Footprint, folders: readonly string[], name: string): SourceFile[] {
-  const pattern = new RegExp(`^${name}\\.ya?ml$`, "i");
+  const pattern = new RegExp(`^${name.replace(/s$/, "")}s?\\.ya?ml(?:\\.txt)?$`, "i");
   return folders.flatMap((folder) =>
     visibleNames(footprint, folder)
       .filter((found) => pattern.test(found))
@@ -52,4 +57,25 @@ export function yamlFiles(footprint: Footprint, folders: readonly string[], name
         return readSource(footprint, join(folder, found));
       }),
   );
+}
+
+const FOLDERS = ["agents", "models", "partials", "roles", "sections"];
+
+/** A folder or a template whose name is nearly right would be ignored, and its author would not know. */
+export function refuseNearMisses(footprint: Footprint, root: string): void {
+  for (const found of subfolders(footprint, [root])) {
+    const meant = FOLDERS.find((name) => name === found.toLowerCase().replace(/s?$/, "s"));
+    if (meant && meant !== found) throw fault(join(root, found), 1, `must be named ${meant}`);
+  }
+  const models = join(root, "models");
+  const loose = visibleNames(footprint, models).find((name) => /\.md$/i.test(name) && !/^readme/i.test(name));
+  if (loose) throw fault(join(models, loose), 1, "must be in a variant's folder, as models/<variant>/<section>.md");
+
+  const variants = subfolders(footprint, [models]).map((name) => join("models", name));
+  for (const folder of ["partials", "roles", "sections", ...variants].map((name) => join(root, name))) {
+    const misnamed = visibleNames(footprint, folder).find((name) => /\.(?:markdown|mdx|liquid|txt)$/i.test(name));
+    if (misnamed) throw fault(join(folder, misnamed), 1, "must end in .md");
+    const [nested] = subfolders(footprint, [folder]);
+    if (nested) throw fault(join(folder, nested), 1, "is a folder, and templates in it would not be read");
+  }
 }

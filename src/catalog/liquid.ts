@@ -32,7 +32,10 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
     try {
       return action();
     } catch (error) {
-      throw LiquidError.is(error) ? explain(error, fileOf(error.token.file, own)) : error;
+      if (!LiquidError.is(error)) throw error;
+      // A token inside an expression knows the text that it came from, but not that text's name.
+      const { file } = [own, ...partials.values()].find(({ text }) => text === error.token.input) ?? own;
+      throw explain(error, file);
     }
   }
 
@@ -45,7 +48,8 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
       const name: unknown = Reflect.get(template, "file");
       if (typeof name !== "string") throw refuse("a partial's name must be fixed text in quotes");
       const partial = partials.get(name);
-      if (!partial) throw refuse(`there is no partials/${name}.md`);
+      if (!partial)
+        throw refuse(name.endsWith(".md") ? `name the partial without .md` : `there is no partials/${name}.md`);
       if (trail.includes(name)) throw refuse(`the partial "${name}" includes itself`);
       return [
         ...inner,
@@ -104,7 +108,9 @@ function explain(error: LiquidError, file: string): CatalogError {
 }
 
 /** `{{ file.content | wrap: "file", file.path }}` puts text in a tag that the text itself cannot close. */
-function wrap(text: unknown, tag: string, path?: unknown): string {
+function wrap(text: unknown, tag: unknown, path?: unknown): string {
+  if (typeof tag !== "string" || !/^[\w-]+$/.test(tag))
+    throw new Error('wrap needs a tag of letters, digits, _ and -, as in `wrap: "notes"`');
   if (text === null || text === undefined || text === "") return "";
   const name = tag.toLowerCase();
   const inside = String(text).replace(/<(?=\s*\/\s*([\w-]+))/g, (bracket, closed: string) =>

@@ -1,7 +1,7 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Work } from "../engine/work.ts";
-import { ABSENT, UNSETTLED } from "./disk.ts";
+import { ABSENT, type Footprint } from "./disk.ts";
 import { CatalogError, fault } from "./fault.ts";
 import { type Catalog, footprintsOf, type Load, type LoadOptions, loadCatalog } from "./load.ts";
 import { createWatcher } from "./watch.ts";
@@ -22,7 +22,10 @@ export interface LiveCatalog {
   close(): void;
 }
 
-const QUIET_MS = 150;
+/** Gathers the events of one save. */
+const GATHER_MS = 30;
+/** How long a new catalog must stay the same before it is served. */
+const QUIET_MS = 250;
 /** A workspace that is never quiet must still load in the end. */
 const PATIENCE_MS = 1200;
 
@@ -34,34 +37,41 @@ export async function openCatalog(
   if (load.result instanceof CatalogError) throw load.result;
   let current = load.result;
   let lastError: CatalogError | undefined;
-  let hadFiles = hasOperatorFiles(load, options);
+  let served = load;
   let queue = Promise.resolve();
   let queued = false;
+  let closed = false;
 
-  async function refresh(afresh: boolean): Promise<void> {
+  /** What a load finds may be half written, the first of several edits, or read across a swap. A second load tells. */
+  async function settle(afresh: boolean): Promise<void> {
     const start = performance.now();
+    let known: Catalog | CatalogError = lastError ?? current;
     load = await run(loadCatalog(options, afresh ? undefined : load));
-    // Files that changed a moment ago may be half written, or the first of several.
-    while (isUnsettled(load) && performance.now() - start < PATIENCE_MS) {
-      await sleep(QUIET_MS, undefined, { ref: afresh });
+    for (let looks = 0; !isSame(load.result, known); looks++) {
+      if (closed || (looks > 0 && performance.now() - start > PATIENCE_MS)) return;
+      known = load.result;
+      await sleep(QUIET_MS);
       load = await run(loadCatalog(options, load));
     }
-    const emptied = hadFiles && !hasOperatorFiles(load, options) && !afresh && !(load.result instanceof CatalogError);
+  }
+
+  async function refresh(afresh: boolean): Promise<void> {
+    await settle(afresh);
+    if (closed) return;
+    const emptied = afresh || load.result instanceof CatalogError ? undefined : findEmptied(served, load, options);
     accept(
-      emptied ? fault(options.templates ?? "", 1, "has become empty; if that is meant, send SIGHUP") : load.result,
+      emptied ? fault(emptied, 1, "has become empty of prompt files; if that is meant, send SIGHUP") : load.result,
     );
     if (watcher) await run(watcher.follow(footprintsOf(load)));
   }
 
   function accept(result: Catalog | CatalogError): void {
-    const failed = result instanceof CatalogError;
-    const isNews = failed
-      ? result.message !== lastError?.message
-      : lastError !== undefined || result.revision !== current.revision;
-    lastError = failed ? result : undefined;
-    if (!failed) {
+    const isNews = !isSame(result, lastError ?? current);
+    if (result instanceof CatalogError) lastError = result;
+    else {
+      lastError = undefined;
       current = result;
-      hadFiles = hasOperatorFiles(load, options);
+      served = load;
     }
     if (isNews) options.onReload?.(result);
   }
@@ -75,13 +85,13 @@ export async function openCatalog(
     if (queued) return;
     queued = true;
     void enqueue(async () => {
-      await sleep(QUIET_MS, undefined, { ref: false });
+      await sleep(GATHER_MS);
       queued = false;
       await refresh(false);
     });
   }
 
-  let watcher = options.watch && options.templates !== undefined ? createWatcher(onChange) : undefined;
+  const watcher = options.watch && options.templates !== undefined ? createWatcher(onChange) : undefined;
   if (watcher) await run(watcher.follow(footprintsOf(load)));
 
   return {
@@ -93,21 +103,43 @@ export async function openCatalog(
     },
     reload: () => enqueue(() => refresh(true)),
     close() {
+      closed = true;
       watcher?.close();
-      watcher = undefined;
     },
   };
 }
 
-function isUnsettled(load: Load): boolean {
-  return footprintsOf(load).some(({ stamps }) => [...stamps.values()].includes(UNSETTLED));
+function isSame(a: Catalog | CatalogError, b: Catalog | CatalogError): boolean {
+  return a instanceof CatalogError
+    ? b instanceof CatalogError && a.message === b.message
+    : !(b instanceof CatalogError) && a.revision === b.revision;
 }
 
-/** An emptied folder is a valid catalog of the shipped agents alone, but far more often it is a deploy under way. */
-function hasOperatorFiles(load: Load, { templates }: LoadOptions): boolean {
-  if (templates === undefined) return false;
-  const folder = join(templates, "/");
-  return footprintsOf(load).some(({ stamps }) =>
-    [...stamps].some(([path, stamp]) => path.startsWith(folder) && stamp !== ABSENT && /\.(?:md|yaml)$/i.test(path)),
+/**
+ * An emptied catalog, agent folder or workspace is valid, but far more often it is a deploy under way or a volume that
+ * is not mounted.
+ */
+function findEmptied(before: Load, after: Load, { templates }: LoadOptions): string | undefined {
+  if (
+    templates !== undefined &&
+    holdsFiles(footprintsOf(before), templates) &&
+    !holdsFiles(footprintsOf(after), templates)
+  )
+    return templates;
+  for (const [id, { footprint }] of after.agents) {
+    const old = before.agents.get(id)?.footprint;
+    if (!old || old === footprint) continue;
+    const emptied = [...footprint.roots].find((root) => holdsFiles([old], root) && !holdsFiles([footprint], root));
+    if (emptied) return emptied;
+  }
+  return undefined;
+}
+
+function holdsFiles(footprints: readonly Footprint[], folder: string): boolean {
+  const inside = join(resolve(folder), "/");
+  return footprints.some(({ stamps }) =>
+    [...stamps].some(
+      ([path, stamp]) => stamp !== ABSENT && /\.(?:md|yaml)$/i.test(path) && resolve(path).startsWith(inside),
+    ),
   );
 }

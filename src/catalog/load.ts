@@ -4,9 +4,9 @@ import type { Templates } from "../engine/templates.ts";
 import type { Work } from "../engine/work.ts";
 import { bindAgent } from "./agents/bind.ts";
 import { type AgentFolder, readAgentFolder } from "./agents/folder.ts";
-import { createFootprint, type Footprint, hasChanged } from "./disk.ts";
+import { createFootprint, type Footprint, isStale } from "./disk.ts";
 import { CatalogError, type Fault, faultsOf } from "./fault.ts";
-import { inEach, SHIPPED, subfolders } from "./layout.ts";
+import { inEach, rootsOf, subfolders } from "./layout.ts";
 import { type CheckAgent, createChecker, danglingRules } from "./rules/check.ts";
 import { loadShared, type Shared } from "./shared.ts";
 
@@ -45,7 +45,7 @@ export interface Load {
 }
 
 export function* loadCatalog(options: LoadOptions, previous?: Load): Work<Load> {
-  const roots = options.templates === undefined ? [SHIPPED] : [SHIPPED, options.templates];
+  const roots = rootsOf(options.templates);
   const shared = yield* refresh(previous?.shared, function* (footprint) {
     const loaded = yield* loadShared(footprint, roots);
     // A touched file with the same text must not cost a check of every agent.
@@ -82,7 +82,7 @@ function* bindAndCheck(folder: AgentFolder, shared: Shared & { check: CheckAgent
 }
 
 function assemble({ shared, listing, agents: units }: Omit<Load, "result">): Catalog | CatalogError {
-  if ("faults" in shared.outcome) return new CatalogError(shared.outcome.faults);
+  if ("faults" in shared.outcome) return new CatalogError(oncePerCause(shared.outcome.faults));
   const faults = "faults" in listing.outcome ? [...listing.outcome.faults] : [];
   const agents = new Map<string, Agent>();
   for (const [id, unit] of units) {
@@ -98,7 +98,7 @@ function assemble({ shared, listing, agents: units }: Omit<Load, "result">): Cat
   return { revision: fingerprint([templates.hash, settings]).slice(0, 12), templates, agents };
 }
 
-/** A fault in a shared section shows in every agent. The first is enough. */
+/** A fault in a shared section shows in every agent, and one in a partial in every section. The first is enough. */
 function oncePerCause(faults: readonly Fault[]): Fault[] {
   const byCause = new Map<string, Fault>();
   for (const it of faults) {
@@ -123,15 +123,6 @@ function* attempt<T>(work: Work<T>): Work<Outcome<T>> {
   } catch (error) {
     return { faults: faultsOf(error) };
   }
-}
-
-function* isStale({ stamps }: Footprint): Work<boolean> {
-  let count = 0;
-  for (const [path, stamp] of stamps) {
-    if (hasChanged(path, stamp)) return true;
-    if (++count % 64 === 0) yield;
-  }
-  return false;
 }
 
 export function footprintsOf(load: Load): Footprint[] {

@@ -8,7 +8,7 @@ import { byCodePoint } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import { type Footprint, listFolder, look } from "./disk.ts";
 import { CatalogError, type Fault, fault, faultsOf } from "./fault.ts";
-import { inEach, markdownFiles, SHIPPED, subfolders, yamlFiles } from "./layout.ts";
+import { inEach, markdownFiles, refuseNearMisses, SHIPPED, subfolders, yamlFiles } from "./layout.ts";
 import { type Compile, createCompiler } from "./liquid.ts";
 import { parseRules, type Rule } from "./rules/rule.ts";
 import { parseRole, parseSection } from "./section-file.ts";
@@ -23,7 +23,10 @@ export interface Shared {
 }
 
 export function* loadShared(footprint: Footprint, roots: readonly string[]): Work<Shared> {
-  for (const root of roots) if (!look(footprint, root)?.isDirectory()) throw fault(root, 1, "is not a folder");
+  for (const root of roots) {
+    if (!look(footprint, root)?.isDirectory()) throw fault(root, 1, "is not a folder");
+    refuseNearMisses(footprint, root);
+  }
   const partials = markdownFiles(footprint, inEach(roots, "partials"));
   const sectionFiles = markdownFiles(footprint, inEach(roots, "sections"));
   const roleFiles = markdownFiles(footprint, inEach(roots, "roles"));
@@ -36,6 +39,10 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
   const compile = createCompiler(partials);
 
   const faults: Fault[] = [];
+  for (const { file, text } of partials.values()) {
+    if (splitFrontMatter(text).frontMatter !== undefined)
+      faults.push({ file, line: 1, message: "a partial is a body alone, and takes no front matter" });
+  }
   const sections: Section[] = [];
   for (const [id, source] of sectionFiles) {
     yield;

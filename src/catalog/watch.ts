@@ -5,7 +5,7 @@
  */
 import { type FSWatcher, watch } from "node:fs";
 import type { Work } from "../engine/work.ts";
-import { type Footprint, hasChanged } from "./disk.ts";
+import { type Footprint, hasChanged, isStale } from "./disk.ts";
 
 const SWEEP_MS = 500;
 const STAMPS_PER_SWEEP = 400;
@@ -16,26 +16,15 @@ export interface Watcher {
   close(): void;
 }
 
+type Stamp = [path: string, stamp: string];
+
 export function createWatcher(onChange: () => void): Watcher {
   const watchers = new Map<Footprint, FSWatcher[]>();
-  let followed: readonly Footprint[] = [];
+  let nextDue = sweepOf([]);
   let closed = false;
 
-  function* everyStamp(): Generator<[string, string]> {
-    for (const { stamps } of followed.slice(1)) yield* stamps;
-  }
-  let sweep = everyStamp();
   const timer = setInterval(() => {
-    const due = [...(followed[0]?.stamps ?? [])];
-    for (let count = 0; count < STAMPS_PER_SWEEP; count++) {
-      const next = sweep.next();
-      if (next.done) {
-        sweep = everyStamp();
-        break;
-      }
-      due.push(next.value);
-    }
-    if (due.some(([path, stamp]) => hasChanged(path, stamp))) onChange();
+    if (nextDue().some(([path, stamp]) => hasChanged(path, stamp))) onChange();
   }, SWEEP_MS).unref();
 
   function watchFolder(folder: string, { stamps }: Footprint): FSWatcher[] {
@@ -60,8 +49,7 @@ export function createWatcher(onChange: () => void): Watcher {
 
   return {
     *follow(footprints) {
-      followed = footprints;
-      sweep = everyStamp();
+      nextDue = sweepOf(footprints);
       for (const footprint of footprints) {
         if (watchers.has(footprint)) continue;
         const own: FSWatcher[] = [];
@@ -72,7 +60,7 @@ export function createWatcher(onChange: () => void): Watcher {
           yield;
         }
         // An edit between the read and the watch has raised no event.
-        for (const [path, stamp] of footprint.stamps) if (hasChanged(path, stamp)) onChange();
+        if (yield* isStale(footprint)) onChange();
       }
       release(new Set(footprints));
     },
@@ -81,5 +69,33 @@ export function createWatcher(onChange: () => void): Watcher {
       clearInterval(timer);
       release(new Set());
     },
+  };
+}
+
+/** Roots have a rotation of their own, so that a swap does not wait its turn behind thousands of files. */
+function sweepOf([first, ...others]: readonly Footprint[]): () => Stamp[] {
+  const nextRoots = inRotation(function* () {
+    for (const { roots, stamps } of others) for (const root of roots) yield [root, stamps.get(root) ?? ""];
+  });
+  const nextStamps = inRotation(function* () {
+    for (const { stamps } of others) yield* stamps;
+  });
+  return () => [...(first?.stamps ?? []), ...nextRoots(), ...nextStamps()];
+}
+
+/** Gives the next share of a list at each call, and starts again after the last. */
+function inRotation(list: () => Generator<Stamp>): () => Stamp[] {
+  let rest = list();
+  return () => {
+    const share: Stamp[] = [];
+    while (share.length < STAMPS_PER_SWEEP) {
+      const next = rest.next();
+      if (next.done) {
+        rest = list();
+        break;
+      }
+      share.push(next.value);
+    }
+    return share;
   };
 }

@@ -13,12 +13,14 @@ export interface Parsed<T> {
   value: T;
   /** The line of a setting, or of the nearest thing around it that is written. */
   lineOf(...path: PropertyKey[]): number;
+  /** A scalar as it was typed. */
+  sourceOf(...path: PropertyKey[]): string | undefined;
 }
 
 /** An empty document is an empty map. */
 export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schema: T): Parsed<z.output<T>> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [broken] = document.errors;
   if (broken) throw fault(file, lineAt(broken.pos[0]), `is not valid YAML: ${broken.message}`);
@@ -30,8 +32,12 @@ export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schem
     throw fault(file, 1, `is not valid YAML: ${(error as Error).message}`);
   }
   const lineOf = (...path: PropertyKey[]): number => lineAt(offsetOf(document, path));
+  const sourceOf = (...path: PropertyKey[]): string | undefined => {
+    const node = document.getIn(path, true);
+    return isScalar(node) ? node.source : undefined;
+  };
   const result = schema.safeParse(input);
-  if (result.success) return { value: result.data, lineOf };
+  if (result.success) return { value: result.data, lineOf, sourceOf };
   throw new CatalogError(
     listProblems(result.error.issues, input).map(({ path, message }) => ({
       file,

@@ -4,13 +4,13 @@ import type { AgentSettings, Budget } from "../contract/fields.ts";
 import type { Warning } from "../contract/replies.ts";
 import { fingerprint } from "./digest.ts";
 import { type Doc, docsIn, type GatheredFile } from "./files/gather.ts";
-import { applyHeadingGates, type GatedText } from "./files/heading-gates.ts";
+import { type GatedText, gateFiles } from "./files/heading-gates.ts";
 import type { Slot } from "./files/paths.ts";
 import { forEachMode } from "./modes.ts";
 import { type Flat, flatten } from "./scalars.ts";
 import { inPromptOrder, reads, type Section } from "./sections.ts";
 import { pickSkills, type Skill } from "./skills.ts";
-import { lineAt, oneLine } from "./text.ts";
+import { oneLine } from "./text.ts";
 import { type OfferedTool, offeredTool } from "./tools.ts";
 import { fileWarning } from "./warnings.ts";
 import type { Work } from "./work.ts";
@@ -56,6 +56,8 @@ export interface Agent {
   views: Record<Mode, AgentView>;
   private: Doc[];
   heartbeat: Doc[];
+  /** The files that `views` shows, before any heading gate. */
+  ungated: Doc[];
   warnings: Warning[];
 }
 
@@ -85,22 +87,11 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     ...missing(pinned, skills),
   ];
 
-  const gated: (GatheredFile & GatedText)[] = [];
-  for (const file of files.filter(({ slot }) => GATED_SLOTS.includes(slot))) {
-    const text = yield* applyHeadingGates(file.content);
-    const lineOf = (line: string): number => lineAt(file.raw, file.raw.indexOf(line));
-    if (text.fault) throw new AgentFault(text.fault.message, { file: file.path, line: lineOf(text.fault.line) });
-    const [stray] = text.misplaced;
-    if (stray)
-      warnings.push(
-        fileWarning(
-          "gate-misplaced",
-          file.path,
-          "a modes line gates nothing unless it stands right under a heading",
-          lineOf(stray),
-        ),
-      );
-    gated.push({ ...file, ...text });
+  const gated = yield* gateFiles(files.filter(({ slot }) => GATED_SLOTS.includes(slot)));
+  for (const { path, fault, misplaced } of gated) {
+    if (fault) throw new AgentFault(fault.message, { file: path, line: fault.line });
+    const why = "a modes line gates nothing unless it stands right under a heading";
+    if (misplaced) warnings.push(fileWarning("gate-misplaced", path, why, misplaced));
   }
   const docs = (slots: readonly Slot[], textOf: (file: GatedText) => string): Doc[] =>
     gated.flatMap((file) =>
@@ -114,7 +105,13 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     pinnedSkills: skills.filter(({ name }) => pinned.has(name)),
   };
   const excluded = sections.map((section) => section.excluded && [section.id, section.excluded]).filter(Boolean);
-  const texts = files.map(({ path, slot, content }) => [path, slot, content]);
+  const texts = files.map(({ path, slot, content, imported, imports }) => [
+    path,
+    slot,
+    content,
+    imported,
+    [...imports],
+  ]);
   const tools = (settings.tools ?? []).map(offeredTool);
   const disabledTools = settings.disabledTools ?? [];
   const inLayer = (layer: LayerName): Section[] => sections.filter((section) => section.layer === layer);
@@ -138,6 +135,7 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     })),
     private: docsIn(files, "private"),
     heartbeat: docsIn(files, "heartbeat"),
+    ungated: GATED_SLOTS.flatMap((slot) => docsIn(files, slot)),
     warnings,
   };
 }

@@ -45,7 +45,8 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
 
   const said = alreadySaid(agent, situation, prefix, own);
   const files = broadestFirst([...docsIn(gathered.files, "project"), ...notes]).filter(({ path, content }) => {
-    const twin = said.files.find((file) => file.content === content);
+    const ownPath = agent.ungated.find((file) => file.content === content)?.path;
+    const twin = said.files.find((file) => file.content === content || file.path === ownPath);
     if (twin)
       warnings.push(
         fileWarning("file-duplicate", path, `has the same text as the agent's ${twin.path}, and is left out`),

@@ -1,7 +1,4 @@
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import * as z from "zod";
-import { AgentSettings, Path } from "../../contract/fields.ts";
+import { join, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
@@ -9,19 +6,18 @@ import type { Skill } from "../../engine/skills.ts";
 import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, look, readText } from "../disk.ts";
-import { fault, faultsOf } from "../fault.ts";
-import { inEach, markdownFiles, SHIPPED, yamlFiles } from "../layout.ts";
-import { type Parsed, parseYaml, type SourceFile } from "../yaml.ts";
+import { faultsOf } from "../fault.ts";
+import { inEach, markdownFiles, SHIPPED } from "../layout.ts";
+import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
-import { readSkills } from "./skills.ts";
+import { findWorkspace, readSettings, type SettingsFile } from "./settings.ts";
+import { type FoundSkill, readSkills } from "./skills.ts";
 import { surveyFolder } from "./survey.ts";
-
-const AgentFile = z.strictObject({ ...AgentSettings.shape, workspace: Path.nullish() });
 
 /** An agent as it is on disk. It does not depend on the shared templates, so an edit to those need not read it again. */
 export interface AgentFolder {
   id: string;
-  settings: Parsed<AgentSettings> & { file: string };
+  settings: SettingsFile;
   files: GatheredFile[];
   /** Where each file lies, for messages. */
   places: ReadonlyMap<string, string>;
@@ -32,45 +28,46 @@ export interface AgentFolder {
 
 export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly string[], id: string): Work<AgentFolder> {
   const folders = inEach(catalogRoots, "agents", id).filter((folder) => look(footprint, folder)?.isDirectory());
-  const source = yamlFiles(footprint, folders, "agent").at(-1) ?? {
-    file: join(folders.at(-1) ?? id, "agent.yaml"),
-    text: "",
-  };
-  const settings = { ...parseYaml(source, AgentFile), file: source.file };
-
+  const settings = readSettings(footprint, folders);
+  const workspace = findWorkspace(footprint, settings);
   // First wins. A workspace takes the place of a shipped agent's files, and the operator's own folder overrides either.
-  let roots = folders.toReversed();
-  let workspace: string | undefined;
-  if (settings.value.workspace) {
-    workspace = resolve(dirname(source.file), settings.value.workspace.replace(/^~(?=\/|$)/, homedir()));
-    if (!look(footprint, workspace)?.isDirectory())
-      throw fault(source.file, settings.lineOf("workspace"), `workspace: ${workspace} is not a folder`);
-    roots = [...roots.filter((folder) => !folder.startsWith(SHIPPED) && resolve(folder) !== workspace), workspace];
-  }
+  const ownFolders = folders.toReversed().map((folder) => resolve(folder));
+  const roots = workspace
+    ? [...ownFolders.filter((folder) => folder !== join(SHIPPED, "agents", id) && folder !== workspace), workspace]
+    : ownFolders;
+  for (const root of roots) footprint.roots.add(root);
 
   const confine = confineTo(footprint, roots);
   const warnings: Warning[] = [];
   const places = new Map<string, string>();
-  const skillPlaces = new Map<string, string>();
-  for (const root of roots) {
-    const survey = yield* surveyFolder(footprint, root, confine);
-    const earlier = new Set([...places.keys(), ...skillPlaces.keys()].map((path) => path.toLowerCase()));
-    for (const [paths, into] of [
-      [survey.files, places],
-      [survey.skills, skillPlaces],
-    ] as const) {
-      for (const path of paths) {
-        if (!earlier.has(path.toLowerCase())) into.set(path, `${root}/${path}`);
-        else if (root === workspace)
-          warnings.push(fileWarning("file-overridden", path, "the workspace's file gives way to the agent folder's"));
-      }
+  const skillFiles: FoundSkill[] = [];
+  const taken = new Set<string>();
+  for (const [rank, root] of roots.entries()) {
+    const survey = yield* surveyFolder(footprint, root, roots, confine);
+    const isFree = (path: string): boolean => {
+      if (!taken.has(path.toLowerCase())) return true;
+      if (root === workspace)
+        warnings.push(fileWarning("file-overridden", path, "the workspace's file gives way to the agent folder's"));
+      return false;
+    };
+    for (const path of survey.files.filter(isFree)) places.set(path, `${root}/${path}`);
+    for (const path of survey.skills.filter(isFree)) {
+      const file = `${root}/${path}`;
+      // The model works in the workspace, and must find a skill of the agent's own folder from there.
+      const location = workspace && root !== workspace ? relative(workspace, file).replaceAll(sep, "/") : path;
+      skillFiles.push({ rank, path, file, location });
     }
+    for (const path of [...survey.files, ...survey.skills]) taken.add(path.toLowerCase());
     warnings.push(...survey.warnings);
+    yield;
   }
 
   const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine), agentSlot);
-  const { skills, warnings: skillWarnings } = yield* readSkills(footprint, skillPlaces);
+  const { skills, warnings: skillWarnings } = yield* readSkills(footprint, skillFiles);
   const sections = markdownFiles(footprint, inEach(folders, "sections"));
+  // A file in a subfolder is used after all if another imports it.
+  const imported = new Set(gathered.files.map(({ path }) => path));
+  const skipped = warnings.filter(({ code, file }) => code !== "file-unused" || !imported.has(file ?? ""));
   return {
     id,
     settings,
@@ -78,7 +75,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     places,
     skills,
     sections,
-    warnings: [...warnings, ...gathered.warnings, ...skillWarnings],
+    warnings: [...skipped, ...gathered.warnings, ...skillWarnings],
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Warning } from "../../contract/replies.ts";
 import { depthOf } from "../../engine/files/paths.ts";
-import type { Skill } from "../../engine/skills.ts";
+import { type Skill, shadowed } from "../../engine/skills.ts";
 import { byCodePoint, oneLine } from "../../engine/text.ts";
 import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
@@ -15,30 +15,50 @@ function rankOf(path: string): number {
   return rank === -1 ? PREFERRED.length : rank;
 }
 
-/** Reads each `SKILL.md`, given as location and file, in order of precedence. A broken one costs only itself. */
+export interface FoundSkill {
+  /** Of the folder that it was found in. The agent's own comes before its workspace. */
+  rank: number;
+  /** Within that folder. */
+  path: string;
+  file: string;
+  /** As the model is told it. */
+  location: string;
+}
+
+function byPrecedence(a: FoundSkill, b: FoundSkill): number {
+  return (
+    a.rank - b.rank ||
+    rankOf(a.path) - rankOf(b.path) ||
+    depthOf(a.path) - depthOf(b.path) ||
+    byCodePoint(a.path, b.path)
+  );
+}
+
+/** Reads each `SKILL.md`, and returns them in order of precedence. A broken one costs only itself. */
 export function* readSkills(
   footprint: Footprint,
-  found: ReadonlyMap<string, string>,
+  found: readonly FoundSkill[],
 ): Work<{ skills: Skill[]; warnings: Warning[] }> {
   const skills: Skill[] = [];
   const warnings: Warning[] = [];
-  const ordered = [...found]
-    .map(([location, file]) => ({ location, file, rank: rankOf(location), depth: depthOf(location) }))
-    .sort((a, b) => a.rank - b.rank || a.depth - b.depth || byCodePoint(a.location, b.location));
+  const disabled = new Map<string, Skill>();
 
-  for (const { location, file } of ordered) {
-    const skill = readSkill(footprint, file);
-    if ("problem" in skill)
-      warnings.push(fileWarning("skill-invalid", location, `is not loaded: ${skill.problem}`, skill.line));
-    else if (skill.disabled)
-      warnings.push(fileWarning("skill-disabled", location, "is not listed, since it sets disable-model-invocation"));
-    else
-      skills.push({
-        name: skill.name ?? oneLine(location.split("/").at(-2) ?? ""),
-        description: skill.description,
-        location: oneLine(location),
-      });
+  for (const { path, file, location } of found.toSorted(byPrecedence)) {
     yield;
+    const parsed = readSkill(footprint, file);
+    if ("problem" in parsed) {
+      warnings.push(fileWarning("skill-invalid", location, `is not loaded: ${parsed.problem}`, parsed.line));
+      continue;
+    }
+    const name = parsed.name ?? oneLine(path.split("/").at(-2) ?? "");
+    const skill = { name, description: parsed.description, location: oneLine(location) };
+    // A copy that another tool keeps must not bring back a skill that its owner has withdrawn.
+    const withdrawn = disabled.get(name);
+    if (parsed.disabled) {
+      disabled.set(name, withdrawn ?? skill);
+      warnings.push(fileWarning("skill-disabled", location, "is not listed, since it sets disable-model-invocation"));
+    } else if (withdrawn) warnings.push(shadowed(skill, withdrawn));
+    else skills.push(skill);
   }
   return { skills, warnings };
 }

@@ -1,6 +1,7 @@
 import type { Dirent } from "node:fs";
+import type { WarningCode } from "../../contract/codes.ts";
 import type { Warning } from "../../contract/replies.ts";
-import { agentSlot } from "../../engine/files/paths.ts";
+import { agentSlot, isPrivatePath } from "../../engine/files/paths.ts";
 import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, listFolder, look, realPath } from "../disk.ts";
@@ -26,10 +27,20 @@ const MOST_FOLDERS = 20_000;
 const FOREIGN = new Set([...NEVER_WALKED, "site-packages"]);
 const TOOL_FOLDERS = /^\.(?:agents|claude)$/i;
 
-/** Walks a whole workspace, skills first, so that no skill anywhere in it is passed over in silence. */
-export function* surveyFolder(footprint: Footprint, root: string, confine: Confine): Work<Survey> {
+/**
+ * Walks a whole workspace, skills first, so that no skill anywhere in it is passed over in silence. Any of the agent's
+ * `roots` that lies inside it is left to its own survey.
+ */
+export function* surveyFolder(
+  footprint: Footprint,
+  root: string,
+  roots: readonly string[],
+  confine: Confine,
+): Work<Survey> {
   const survey: Survey = { files: [], skills: [], warnings: [] };
-  const soon: Folder[] = [{ path: "", real: realPath(root), inSkills: false }];
+  const realRoot = realPath(root);
+  const realRoots = roots.map(realPath);
+  const soon: Folder[] = [{ path: "", real: realRoot, inSkills: false }];
   const later: Folder[] = [];
   const seen = new Set<string>();
 
@@ -42,7 +53,11 @@ export function* surveyFolder(footprint: Footprint, root: string, confine: Confi
     let real = `${folder.real}/${entry.name}`;
     let isFolder = entry.isDirectory();
 
-    if (entry.isSymbolicLink() && (matters || /^skill\.md$/i.test(entry.name))) {
+    const isSkill = /^skill\.md$/i.test(entry.name);
+
+    // Below a link, a path no longer shows whether it is private.
+    const linked = entry.isSymbolicLink() || (isSkill && real !== `${realRoot}/${path}`);
+    if (linked && (matters || isSkill)) {
       const target = look(footprint, `${root}/${path}`);
       isFolder = target?.isDirectory() ?? false;
       const refused = target ? confine(`${root}/${path}`, isFolder ? `${path}/SKILL.md` : path) : "leads nowhere";
@@ -50,10 +65,11 @@ export function* surveyFolder(footprint: Footprint, root: string, confine: Confi
       real = realPath(`${root}/${path}`);
     }
     // A second way to the same folder or skill adds nothing, and may be a loop.
-    if (seen.has(`${inSkills}${real}`)) return;
-    if (isFolder || /^skill\.md$/i.test(entry.name)) seen.add(`${inSkills}${real}`);
+    if (seen.has(`true${real}`) || seen.has(`${inSkills}${real}`) || realRoots.includes(real)) return;
+    if (isFolder || isSkill) seen.add(`${inSkills}${real}`);
     if (isFolder) (matters ? soon : later).push({ path: `${path}/`, real, inSkills });
     else if (/\.md$/i.test(entry.name)) sortFile(path, folder, survey);
+    else warnIfMisnamed(path, folder, survey);
   }
 
   for (let count = 0, next = 0, nextLater = 0; next < soon.length || nextLater < later.length; count++) {
@@ -80,10 +96,11 @@ export function* surveyFolder(footprint: Footprint, root: string, confine: Confi
 }
 
 function sortFile(path: string, folder: Folder, { files, skills, warnings }: Survey): void {
-  const slot = agentSlot(path);
+  const skip = (code: WarningCode, why: string): void => void warnings.push(fileWarning(code, path, why));
   if (/(?:^|\/)skill\.md$/i.test(path)) {
-    if (folder.inSkills && !/^memory\//i.test(path)) skills.push(path);
-    else warnings.push(fileWarning("skill-misplaced", path, "is not loaded, since it is not under a skills folder"));
+    if (isPrivatePath(path)) skip("skill-misplaced", "is not loaded, since all that is under memory/ is private");
+    else if (folder.inSkills) skills.push(path);
+    else skip("skill-misplaced", "is not loaded, since it is not under a skills folder");
   } else if (folder.path === "" || /^(?:\.claude\/claude|memory\/(?:memory|user))\.md$/i.test(path)) {
     files.push(path);
   } else if (/^memory\//i.test(path)) {
@@ -91,9 +108,20 @@ function sortFile(path: string, folder: Folder, { files, skills, warnings }: Sur
     warnings.push(
       fileWarning("file-unused", "memory/", "notes other than MEMORY.md and USER.md are left for the agent to look up"),
     );
-  } else if (slot && !folder.inSkills) {
-    warnings.push(
-      fileWarning("file-unused", path, "is in a subfolder; send it in context.files for the runs that work there"),
-    );
+  } else if (/(?:^|\/)skills\/(?!readme\.)(?:[^/]+|[^/]+\/skills)\.md$/i.test(path)) {
+    skip("skill-misplaced", "is not loaded, since a skill is a file named SKILL.md in a folder of its own");
+  } else if (/^\.claude\/rules\//i.test(path)) {
+    skip("file-unused", "is not loaded; import it from CLAUDE.md with @, or send it in context.files");
+  } else if (agentSlot(path) && !folder.inSkills) {
+    skip("file-unused", "is in a subfolder; send it in context.files for the runs that work there");
   }
+}
+
+/** `SOUL.md.txt` is how Notepad saves `SOUL.md`. */
+function warnIfMisnamed(path: string, folder: Folder, { warnings }: Survey): void {
+  const meant = path.replace(/\.(?:md\.txt|txt|markdown)$/i, ".md");
+  if (folder.inSkills ? /\/skill\.md$/i.test(meant) : folder.path === "" && agentSlot(meant))
+    warnings.push(
+      fileWarning(folder.inSkills ? "skill-misplaced" : "file-unused", path, "is not loaded, since it must end in .md"),
+    );
 }

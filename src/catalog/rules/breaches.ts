@@ -31,13 +31,14 @@ export function breachesOf(rule: Rule, subject: Subject, tools: ToolTable): Brea
   return [
     ...rule.require.flatMap((id) => {
       if (subject.optedOut.some(({ section }) => section.id === id)) return [];
-      const origin = subject.present.find(({ section }) => section.id === id)?.section.origin;
-      return missing(holders(subject.present, isSection(id)), origin ?? rule, `the section ${id} is missing`);
+      const own = subject.present.find(({ section }) => section.id === id);
+      const placeIn = (trial: number): Place => (own && (blankVariant(own, trial) ?? own.section.origin)) ?? rule;
+      return missing(holders(subject.present, isSection(id)), placeIn, `the section ${id} is missing`);
     }),
     ...rule.requireText.flatMap((phrase) =>
       holders(subject.optedOut, says(phrase)).length > 0
         ? []
-        : missing(holders(subject.present, says(phrase)), rule, `the text ${JSON.stringify(phrase)} is missing`),
+        : missing(holders(subject.present, says(phrase)), () => rule, `the text ${JSON.stringify(phrase)} is missing`),
     ),
     ...rule.forbid.flatMap((id) =>
       holders(subject.present, isSection(id)).map((it) =>
@@ -75,8 +76,20 @@ function holders(all: readonly Outcomes[], match: Match): Holder[] {
   });
 }
 
-function missing(candidates: readonly Holder[], { file, line }: Place, message: string): Breach {
-  return (trial) => (candidates.some((it) => it.holds(trial)) ? undefined : { file, line, message });
+function missing(candidates: readonly Holder[], placeIn: (trial: number) => Place, message: string): Breach {
+  return (trial) => {
+    if (candidates.some((it) => it.holds(trial))) return undefined;
+    const { file, line } = placeIn(trial);
+    return { file, line, message };
+  };
+}
+
+/** Where a section's gate is open and a variant's body stands in for its own, it is that body which says nothing. */
+function blankVariant({ section, samples, groupOf }: Outcomes, trial: number): Place | undefined {
+  const sample = samples[(groupOf[trial] ?? 0) - 1];
+  const body = sample && bodiesOf(section, sample).at(-1);
+  const source = body === section.body ? undefined : body?.sources[0];
+  return source && { file: source.file, line: 1 };
 }
 
 function found(holder: Holder, placeIn: (trial: number) => Place, message: string): Breach {
@@ -97,13 +110,13 @@ function placeOf(words: string, outcomes: Outcomes, trial: number): Place | unde
 }
 
 /** What each section's templates say in their own words, worked out once for all agents. */
-function fromSources<T>(read: (text: string, tools: ToolTable) => T[]): (section: Section, tools: ToolTable) => T[] {
+function fromSources<T>(read: (text: string, tools: ToolTable) => T[]): (of: Outcomes, tools: ToolTable) => T[] {
   const known = new WeakMap<Section, T[]>();
-  return (section, tools) => {
-    const bodies = [section.body, ...section.variants.values()];
-    const result = known.get(section) ?? [
-      ...new Set(bodies.flatMap((body) => body.sources.flatMap(({ text }) => read(text, tools)))),
-    ];
+  return ({ section, samples }, tools) => {
+    const cached = known.get(section);
+    if (cached) return cached;
+    const sources = new Set(samples.flatMap((sample) => bodiesOf(section, sample)).flatMap((body) => body.sources));
+    const result = [...new Set([...sources].flatMap(({ text }) => read(text, tools)))];
     known.set(section, result);
     return result;
   };
@@ -119,7 +132,7 @@ function repeatedTitles(all: readonly Outcomes[], rule: Rule): Breach[] {
   );
   return all.flatMap((other) => {
     const { title, origin } = other.section;
-    const headings = [...(title ? [{ title, text: "" }] : []), ...writtenHeadings(other.section, new Map())];
+    const headings = [...(title ? [{ title, text: "" }] : []), ...writtenHeadings(other, new Map())];
     return headings.flatMap((heading) => {
       const owner = owners.get(heading.title.toLowerCase());
       if (!owner || (owner === other && heading.text === "")) return [];
@@ -149,7 +162,7 @@ function absentTools(all: readonly Outcomes[], tools: ToolTable, rule: Rule): Br
   return all
     .filter(({ section }) => section.builtin)
     .flatMap((outcomes) =>
-      writtenTools(outcomes.section, tools).flatMap((words) =>
+      writtenTools(outcomes, tools).flatMap((words) =>
         holders([outcomes], (_, text) => text.includes(words)).map((it) =>
           found(
             it,

@@ -1,13 +1,13 @@
-import { dirname, join } from "node:path/posix";
+import { dirname, isAbsolute, join, normalize } from "node:path/posix";
 import type { WarningCode } from "../../contract/codes.ts";
 import { fieldError, quote } from "../../contract/error.ts";
 import type { Warning } from "../../contract/replies.ts";
 import type { SentFile } from "../../contract/requests.ts";
-import { normalizeLines, trimLines } from "../text.ts";
+import { lineAt, normalizeLines, trimLines } from "../text.ts";
 import { fileWarning } from "../warnings.ts";
 import type { Work } from "../work.ts";
-import { findImports, looksLikeFile, withoutImportLines } from "./imports.ts";
-import { hasContent, splitFrontMatter } from "./markdown.ts";
+import { findImports, looksLikeFile, saysOnly } from "./imports.ts";
+import { hasContent, withoutFrontMatter } from "./markdown.ts";
 import { baseName, broadestFirst, cleanPath, isPrivatePath, type Slot } from "./paths.ts";
 
 /** A file as a template sees it. */
@@ -18,8 +18,14 @@ export interface Doc {
 
 export interface GatheredFile extends Doc {
   slot: Slot;
-  /** The text as it was read, for line numbers. */
-  raw: string;
+  /** The line of the file on which `content` starts. */
+  firstLine: number;
+  /** Each import that was followed, as it is written, with the path of the file that holds its text. */
+  imports: Map<string, string>;
+  /** It is here only because another file imports it. */
+  imported: boolean;
+  /** It does nothing but import others, and is not shown. */
+  pointer: boolean;
 }
 
 export interface FileSource {
@@ -30,6 +36,8 @@ export interface FileSource {
 }
 
 const MOST_IMPORT_HOPS = 5;
+/** Of one file's imports, counting the `@words` that turn out to be none. */
+const MOST_IMPORTS = 200;
 const IMPORTING_SLOTS: readonly Slot[] = ["persona", "instructions", "project"];
 
 export function sentFiles(files: readonly SentFile[], field: string): FileSource {
@@ -53,63 +61,88 @@ export function* gatherFiles(
   const warn = (code: WarningCode, path: string, message: string): void =>
     void warnings.push(fileWarning(code, path, message));
   const listed = broadestFirst(source.paths.map((path) => ({ path, slot: slotOf(path) })));
-  const claimed = new Set(listed.filter(({ slot }) => slot).map(({ path }) => path));
-  const pathByText = new Map<string, string>();
+  const spellings = new Map(listed.map(({ path }) => [path.toLowerCase(), path]));
+  for (const { path } of listed) spellings.set(path, path);
+  /** Each path that is dealt with, or will be in its turn, with the path under which its text goes. */
+  const claimed = new Map(listed.filter(({ slot }) => slot).map(({ path }) => [path, path]));
+  const byText = new Map<string, GatheredFile>();
+  const overrides = new Map<string, GatheredFile>();
 
-  function* take(path: string, slot: Slot, text: string, hops: number): Work<void> {
-    const raw = normalizeLines(text);
+  function* take(file: GatheredFile, hops: number): Work<void> {
+    const { path, slot, content } = file;
     yield;
-    const content = trimLines(/\.md[cx]?$/i.test(path) ? splitFrontMatter(raw).body : raw);
     if (!content || (slot === "heartbeat" && !hasContent(content))) return;
-    const twin = pathByText.get(content);
-    if (twin) return warn("file-duplicate", path, `has the same text as ${twin}, and is left out`);
-    pathByText.set(content, path);
-
-    const file = { path, slot, content, raw };
+    const twin = byText.get(content);
+    if (twin) {
+      twin.imported &&= file.imported;
+      claimed.set(path, twin.path);
+      return warn("file-duplicate", path, `has the same text as ${twin.path}, and is left out`);
+    }
+    byText.set(content, file);
     files.push(file);
     if (!IMPORTING_SLOTS.includes(slot)) return;
-    const followed = new Set<string>();
-    for (const written of yield* findImports(content)) {
-      if (yield* follow(written, file, hops + 1)) followed.add(written);
-    }
-    if (followed.size > 0) file.content = trimLines(yield* withoutImportLines(content, followed));
+
+    const imports = [...(yield* findImports(content))];
+    for (const written of imports.slice(0, MOST_IMPORTS)) yield* follow(written, file, hops + 1);
+    const late = imports.slice(MOST_IMPORTS).find(looksLikeFile);
+    if (late) warn("import-not-followed", path, `the import ${quote(late)} is past the first ${MOST_IMPORTS}`);
+    file.pointer = saysOnly(content, file.imports);
   }
 
-  function* follow(written: string, from: GatheredFile, hops: number): Work<boolean> {
-    const refuse = (why: string): false => {
-      warn("import-not-followed", from.path, `the import ${quote(written)} ${why}`);
-      return false;
-    };
-    const path = join(dirname(from.path), written);
-    if (/^[~/]/.test(written) || /^\.\.(?:\/|$)/.test(path)) return refuse("leaves the folder");
+  function* follow(written: string, from: GatheredFile, hops: number): Work<void> {
+    const refuse = (why: string): void => warn("import-not-followed", from.path, `the import ${quote(written)} ${why}`);
+    const meant = isAbsolute(written) ? normalize(written) : join(dirname(from.path), written);
+    const known = spellings.get(meant) ?? spellings.get(meant.toLowerCase());
+    const path = known ?? meant;
+    if (!known && (/^[~/]/.test(written) || /^\.\.(?:\/|$)/.test(path))) return refuse("leaves the folder");
     if (isPrivatePath(path)) return refuse("leads to private matter");
-    if (claimed.has(path)) return true;
-    const text = source.read(path);
-    if (text === undefined) return looksLikeFile(written) && refuse("names no file that is there");
-    if (typeof text !== "string") return refuse(text.refused);
-    if (hops > MOST_IMPORT_HOPS) return refuse(`is more than ${MOST_IMPORT_HOPS} imports deep`);
-    claimed.add(path);
-    yield* take(path, from.slot, text, hops);
-    return true;
+    if (!claimed.has(path)) {
+      const text = source.read(path);
+      if (text === undefined) return looksLikeFile(written) ? refuse("names no file that is there") : undefined;
+      if (typeof text !== "string") return refuse(text.refused);
+      if (hops > MOST_IMPORT_HOPS) return refuse(`is more than ${MOST_IMPORT_HOPS} imports deep`);
+      claimed.set(path, path);
+      yield* take({ ...toFile(path, from.slot, text), imported: true }, hops);
+    }
+    from.imports.set(written, claimed.get(path) ?? path);
+  }
+
+  /** As in Codex, unless the override itself imports the file that it would replace. */
+  function isOverridden({ path }: GatheredFile): boolean {
+    const override = baseName(path) === "agents.md" ? overrides.get(dirname(path)) : undefined;
+    return override !== undefined && ![...override.imports.values()].includes(path);
   }
 
   // Private files go first, so that a copy of one under another name is the one left out.
-  const overrides = new Set<string>();
+  const replaced = new Set<string>();
   for (const { path, slot } of listed.toSorted((a, b) => Number(b.slot === "private") - Number(a.slot === "private"))) {
     if (!slot) continue;
     const text = source.read(path) ?? { refused: "leads nowhere" };
-    if (typeof text !== "string") warn("link-not-followed", path, text.refused);
-    else if (baseName(path) === "agents.md" && overrides.has(dirname(path)))
-      warn("file-overridden", path, "gives way to AGENTS.override.md");
-    else {
-      if (baseName(path) === "agents.override.md" && text.trim()) overrides.add(dirname(path));
-      yield* take(path, slot, text, 0);
+    if (typeof text !== "string") {
+      warn("link-not-followed", path, text.refused);
+      continue;
     }
+    const file = toFile(path, slot, text);
+    // A CLAUDE.md that is a link to the replaced file, or a copy of it, must not bring its text back.
+    if (isOverridden(file) || (replaced.size > 0 && replaced.has(`${dirname(path)}\n${file.content}`))) {
+      replaced.add(`${dirname(path)}\n${file.content}`);
+      warn("file-overridden", path, "gives way to AGENTS.override.md");
+      continue;
+    }
+    if (baseName(path) === "agents.override.md" && file.content) overrides.set(dirname(path), file);
+    yield* take(file, 0);
   }
   for (const { path } of listed) if (!claimed.has(path)) warn("file-unused", path, "is taken by no section");
-  return { files: files.filter((file) => file.content), warnings };
+  return { files, warnings };
+}
+
+function toFile(path: string, slot: Slot, text: string): GatheredFile {
+  const whole = normalizeLines(text).trimEnd();
+  const content = trimLines(/\.md[cx]?$/i.test(path) ? withoutFrontMatter(whole) : whole);
+  const firstLine = lineAt(whole, whole.length - content.length);
+  return { path, slot, content, firstLine, imports: new Map(), imported: false, pointer: false };
 }
 
 export function docsIn(files: readonly GatheredFile[], slot: Slot): Doc[] {
-  return files.filter((file) => file.slot === slot).map(({ path, content }) => ({ path, content }));
+  return files.filter((file) => file.slot === slot && !file.pointer).map(({ path, content }) => ({ path, content }));
 }

@@ -1,85 +1,139 @@
 import { MODES, type Mode } from "../../contract/codes.ts";
 import { quote } from "../../contract/error.ts";
 import { forEachMode } from "../modes.ts";
-import { trimLines } from "../text.ts";
+import { lineAt, trimLines } from "../text.ts";
 import type { Work } from "../work.ts";
-import { splitBlocks } from "./markdown.ts";
+import type { GatheredFile } from "./gather.ts";
+import { eachImport } from "./imports.ts";
+import { type Block, splitBlocks } from "./markdown.ts";
 
 export interface GatedText {
   byMode: Record<Mode, string>;
   /** The parts that even a minimal run must know. */
   boundaries: string;
-  /** Gate lines that stand under no heading, and so gate nothing. */
-  misplaced: string[];
-  /** The first gate line that names no mode that exists. */
-  fault: { line: string; message: string } | undefined;
+  /** The line of the first gate that stands under no heading, and so gates nothing. */
+  misplaced: number | undefined;
+  /** The first gate that names a mode that does not exist. */
+  fault: { line: number; message: string } | undefined;
 }
 
-/** One part of a file: a heading and all below it, down to the next heading of its level. */
-interface Part {
-  level: number;
-  modes: readonly string[] | undefined;
+/** Which runs a part of a file goes to. */
+interface Reach {
+  /** Undefined where no gate applies. */
+  modes: readonly Mode[] | undefined;
   boundary: boolean;
 }
 
-const GATE_LINE = /^[ \t]*<!--[ \t]*modes?:([^\n>]*)-->(?:\n|$)/gim;
+const GATE = String.raw`<!--[ \t]*modes?[ \t]*[:=]([^\n<>]*)-->(?=\n|$)`;
+const GATE_LINE = new RegExp(String.raw`(?<=^|\n)[ \t]*${GATE}\n?`, "gi");
+const GATE_IN_HEADING = new RegExp(` ?${GATE}`, "gi");
 const BOUNDARY_TITLE = new RegExp(
   [
-    String.raw`(?<!(?:type|thread|null|memory)[ -])\bsafety\b`,
-    String.raw`\b(?:security|boundar(?:y|ies)|guardrails?|red[ -]?lines?|external (?:actions?|vs|versus))\b`,
+    "(?<![a-z]|(?:type|thread|null|memory)[ -])safety(?![a-z])",
+    "(?<![a-z])(?:security|boundar(?:y|ies)|guardrails?|red[ -]?lines?|external (?:actions?|vs|versus))(?![a-z])",
     "安全|[边邊]界|[红紅][线線]|外部(?:操作|行[动動为為]| ?vs)|セキュリティ|境界|안전|보안",
     "sicherheit|sécurité|seguridad|segurança|безопасност",
   ].join("|"),
   "i",
 );
-const WHOLE_FILE: Part = { level: 0, modes: undefined, boundary: false };
+const UNGATED: Reach = { modes: undefined, boundary: false };
 
-/** Applies `<!-- modes: … -->` lines. The innermost gate decides. */
-export function* applyHeadingGates(text: string): Work<GatedText> {
-  const result: GatedText = { byMode: forEachMode(() => ""), boundaries: "", misplaced: [], fault: undefined };
-  const blocks = yield* splitBlocks(text);
-  const open: Part[] = [];
-  let gated = false;
+/** Applies `<!-- modes: … -->` lines. An imported file goes wherever a part that imports it goes. */
+export function* gateFiles(files: readonly GatheredFile[]): Work<(GatheredFile & GatedText)[]> {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const reaches = new Map(files.filter((file) => !file.imported).map((file) => [file, UNGATED]));
+  const texts = new Map<GatheredFile, GatedText>();
+  // A reach only widens, and has few values, so each file comes round a few times at most.
+  const due = new Set(reaches.keys());
+  for (const file of due) {
+    due.delete(file);
+    const text = yield* gateFile(file, reaches.get(file) ?? UNGATED, (written, reach) => {
+      const target = byPath.get(file.imports.get(written) ?? "");
+      const known = target && reaches.get(target);
+      if (!target || (known && covers(known, reach))) return;
+      reaches.set(target, known ? union(known, reach) : reach);
+      due.add(target);
+    });
+    texts.set(file, text);
+  }
+  return files.flatMap((file) => {
+    const text = texts.get(file);
+    return text && !file.pointer ? { ...file, ...text } : [];
+  });
+}
+
+function covers(a: Reach, b: Reach): boolean {
+  return (a.boundary || !b.boundary) && (!a.modes || (b.modes?.every((mode) => a.modes?.includes(mode)) ?? false));
+}
+
+function union(a: Reach, b: Reach): Reach {
+  return { modes: a.modes && b.modes && [...new Set([...a.modes, ...b.modes])], boundary: a.boundary || b.boundary };
+}
+
+/** A gate holds from its heading down to the next heading of that level. The innermost decides. */
+function* gateFile(
+  { content, firstLine, imports }: GatheredFile,
+  whole: Reach,
+  onImport: (written: string, reach: Reach) => void,
+): Work<GatedText> {
+  const result: GatedText = { byMode: forEachMode(() => ""), boundaries: "", misplaced: undefined, fault: undefined };
+  const lineOf = (offset: number): number => firstLine - 1 + lineAt(content, offset);
+  const blocks = yield* splitBlocks(content);
+  const open: (Reach & { level: number })[] = [];
+  let untouched = whole.modes === undefined;
+  let gate: Gate | undefined;
+  let offset = 0;
 
   for (const [index, block] of blocks.entries()) {
+    let { text } = block;
+    const ownGate = gate;
+    gate = undefined;
     if (block.kind === "heading") {
       while ((open.at(-1)?.level ?? 0) >= block.level) open.pop();
-      const outer = open.at(-1) ?? WHOLE_FILE;
-      const next = blocks[index + 1];
-      const gate = next?.kind === "prose" ? takeGate(next, result) : undefined;
-      const modes = gate ?? outer.modes;
+      const outer = open.at(-1) ?? whole;
+      gate = gateOpening(blocks[index + 1]);
+      if (gate?.fault) result.fault ??= { line: lineOf(offset + text.length + gate.start), message: gate.fault };
+      const modes = gate?.modes ?? outer.modes;
       const boundary = modes ? modes.includes("minimal") : outer.boundary || BOUNDARY_TITLE.test(block.title);
       open.push({ level: block.level, modes, boundary });
-      gated ||= gate !== undefined;
-    } else if (block.kind === "prose" && block.text.includes("<!--")) {
-      block.text = block.text.replace(GATE_LINE, (line) => {
-        result.misplaced.push(line.trim());
+    }
+    if (block.kind !== "code" && text.includes("<!--")) {
+      text = text.replace(block.kind === "heading" ? GATE_IN_HEADING : GATE_LINE, (_line, _modes, start: number) => {
+        if (start !== ownGate?.start) result.misplaced ??= lineOf(offset + start);
+        untouched = false;
         return "";
       });
+      // A gate with a blank line on each side leaves one, not two.
+      if (ownGate && text.startsWith("\n\n")) text = text.slice(1);
     }
-    const part = open.at(-1) ?? WHOLE_FILE;
-    for (const mode of MODES) if (part.modes?.includes(mode) ?? true) result.byMode[mode] += block.text;
-    if (part.boundary) result.boundaries += block.text;
-    if (index % 1000 === 999) yield;
+    const reach = open.at(-1) ?? whole;
+    for (const mode of reach.modes ?? MODES) result.byMode[mode] += text;
+    if (reach.boundary) result.boundaries += text;
+    if (imports.size > 0) yield* eachImport(block, (written) => onImport(written, reach));
+    offset += block.text.length;
+    if (index % 500 === 499) yield;
   }
-  const untouched = !gated && result.misplaced.length === 0;
-  result.byMode = forEachMode((mode) => (untouched ? text : trimLines(result.byMode[mode])));
+  result.byMode = forEachMode((mode) => (untouched ? content : trimLines(result.byMode[mode])));
   result.boundaries = trimLines(result.boundaries);
   return result;
 }
 
-/** Removes the gate line that opens a block, and returns its modes. */
-function takeGate(block: { text: string }, result: GatedText): string[] | undefined {
-  const start = block.text.search(/[^\n]/);
-  const [match] = block.text.matchAll(GATE_LINE);
-  if (!match || match.index !== start) return undefined;
-  const rest = block.text.slice(start + match[0].length);
-  block.text = start > 0 && !rest.startsWith("\n") ? `\n${rest}` : rest;
+interface Gate {
+  start: number;
+  modes: Mode[];
+  fault: string | undefined;
+}
 
-  const modes = (match[1] ?? "").toLowerCase().match(/[^\s,[\]"']+/g) ?? [""];
-  const unknown = modes.find((name) => !(MODES as readonly string[]).includes(name));
-  if (unknown !== undefined) {
-    result.fault ??= { line: match[0].trim(), message: `modes: ${quote(unknown)} is not one of ${MODES.join(", ")}` };
-  }
-  return [...new Set(modes)];
+/** The gate that is the first line of a block, blank lines aside. */
+function gateOpening(block: Block | undefined): Gate | undefined {
+  if (block?.kind !== "prose" || !block.text.includes("<!--")) return undefined;
+  const [match] = block.text.matchAll(GATE_LINE);
+  if (!match || match.index !== block.text.search(/[^\n]/)) return undefined;
+  const names: string[] = (match[1] ?? "").toLowerCase().match(/[^\s,[\]"']+/g) ?? [""];
+  const unknown = names.find((name) => !(MODES as readonly string[]).includes(name));
+  return {
+    start: match.index,
+    modes: MODES.filter((mode) => names.includes(mode)),
+    fault: unknown === undefined ? undefined : `modes: ${quote(unknown)} is not one of ${MODES.join(", ")}`,
+  };
 }

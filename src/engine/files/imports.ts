@@ -1,27 +1,40 @@
 import type { Work } from "../work.ts";
-import { splitBlocks } from "./markdown.ts";
+import { type Block, splitBlocks } from "./markdown.ts";
 
-const CODE_SPAN_OR_IMPORT = /`[^`\n]*`|(?<=^|\s)@((?:\\ |[^\s`]){1,1024})/gm;
-const MOST_IMPORTS = 200;
+/** Code spans and comments match so that what is inside them does not. */
+const SKIPPED_OR_IMPORT =
+  /``[^\n]*?``|`[^`\n]*`|<!--[\s\S]*?(?:-->|$)|(?<=^|[\s*：])@((?:\\ |[^\s`*，。；：！？、）]){1,1024})/g;
+const MATCHES_PER_PAUSE = 200;
 
-/** The paths of a text's `@path` imports, in order. As in Claude Code, code spans and fences hold none. */
-export function* findImports(text: string): Work<string[]> {
-  if (!/(?:^|\s)@/.test(text)) return [];
+function mayImport(text: string): boolean {
+  return /(?:^|[\s*：])@/.test(text);
+}
+
+/** The paths of a text's `@path` imports, in order. As in Claude Code, code holds none. */
+export function* findImports(text: string): Work<Set<string>> {
   const paths = new Set<string>();
-  let seen = 0;
-  for (const block of yield* splitBlocks(text)) {
-    if (block.kind === "code" || !block.text.includes("@")) continue;
-    for (const [, path] of block.text.matchAll(CODE_SPAN_OR_IMPORT)) {
-      if (path) paths.add(cleanImport(path));
-      if (paths.size >= MOST_IMPORTS) return [...paths];
-      if (++seen % 100 === 0) yield;
-    }
+  if (!mayImport(text)) return paths;
+  for (const [index, block] of (yield* splitBlocks(text)).entries()) {
+    yield* eachImport(block, (path) => paths.add(path));
+    if (index % MATCHES_PER_PAUSE === 0) yield;
   }
-  return [...paths];
+  return paths;
+}
+
+export function* eachImport({ kind, text }: Block, visit: (path: string) => void): Work<void> {
+  if (kind === "code" || !text.includes("@")) return;
+  let seen = 0;
+  for (const [, path] of text.matchAll(SKIPPED_OR_IMPORT)) {
+    if (path) visit(cleanImport(path));
+    if (++seen % MATCHES_PER_PAUSE === 0) yield;
+  }
 }
 
 function cleanImport(written: string): string {
-  return written.replace(/#.*|(?<![.,;:!?)])[.,;:!?)]+$/, "").replaceAll("\\ ", " ");
+  return written
+    .replace(/#.*|(?<![.,;:!?)])[.,;:!?)]+$/, "")
+    .replaceAll("\\ ", " ")
+    .replaceAll("\\", "/");
 }
 
 /** `@alice` and `@types/node` are words. It is only news that an import leads nowhere if it was meant as one. */
@@ -29,17 +42,11 @@ export function looksLikeFile(path: string): boolean {
   return /^(?:[~/]|\.\.?\/)|\.(?:md|mdc|txt)$/i.test(path);
 }
 
-/** Drops the lines that are nothing but an import that was followed. */
-export function* withoutImportLines(text: string, followed: ReadonlySet<string>): Work<string> {
-  let result = "";
-  for (const [index, block] of (yield* splitBlocks(text)).entries()) {
-    result +=
-      block.kind === "prose"
-        ? block.text.replace(/^@(.{1,1024})(?:\n|$)/gm, (line, path: string) =>
-            followed.has(cleanImport(path)) ? "" : line,
-          )
-        : block.text;
-    if (index % 1000 === 999) yield;
+/** Whether a text has no word but these imports, as a `CLAUDE.md` that only points to `AGENTS.md`. */
+export function saysOnly(text: string, imports: ReadonlyMap<string, string>): boolean {
+  let words = 0;
+  for (const [word] of text.matchAll(/(?:\\ |\S){1,1025}/g)) {
+    if (++words > imports.size || !word.startsWith("@") || !imports.has(cleanImport(word.slice(1)))) return false;
   }
-  return result;
+  return true;
 }

@@ -22,8 +22,17 @@ export function splitFrontMatter(text: string): Parted {
   return match && isYaml ? { frontMatter, body: text.slice(match[0].length) } : { frontMatter: undefined, body: text };
 }
 
-const FENCE_OPEN = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*)$/;
-const ATX_HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/;
+/** A line at the margin that is no key, comment, list item or bracket. */
+const PROSE_LINE = /(?:^|\n)(?![\s#{}[\]]|-(?:\s|$)|["']?[\p{L}\d_.$-][\p{L}\d_. -]{0,40}["']?:|$)/u;
+
+/** Where front matter is only thrown away, a block with prose in it is kept: it is text between two rules. */
+export function withoutFrontMatter(text: string): string {
+  const { frontMatter = "", body } = splitFrontMatter(text);
+  return PROSE_LINE.test(frontMatter) ? text : body;
+}
+
+const FENCE_OPEN = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*)$/s;
+const ATX_HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/s;
 const UNDERLINE = /^(?:={2,}|-{2,})$/;
 const LINES_PER_PAUSE = 2000;
 

@@ -34,7 +34,8 @@ export function depthOf(path: string): number {
 /** A skill that is called `memory` is about memory, and is none. */
 export function isPrivatePath(path: string): boolean {
   if (KNOWN_FILES.get(baseName(path)) === "private") return true;
-  return /(?:^|\/)memory\//i.test(path.replace(/(?<=^|\/)skills\/.*\/skill\.md$/i, ""));
+  const skills = baseName(path) === "skill.md" ? path.search(/(?<=^|\/)skills\//i) : -1;
+  return /(?:^|\/)memory\//i.test(skills === -1 ? path : path.slice(0, skills));
 }
 
 /** Of what is under `memory/`, an agent's prompt takes only `USER.md` and `MEMORY.md`: daily notes would never stop growing. */
