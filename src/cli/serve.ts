@@ -5,6 +5,7 @@ interface ServeFlags {
   port: number;
   host: string;
   templates?: string;
+  redis?: string;
   disableTools?: string[];
   maxPins: number;
   pinTtl: number;
@@ -27,6 +28,8 @@ export function addServeCommand(program: Command): void {
       .default(DEFAULTS.port),
     new Option("--host <address>", "the address to listen on").default(DEFAULTS.host),
     new Option("--templates <dir>", "a catalog to lay over the shipped one; edits load while it runs"),
+    // It has no parser here, because commander would print a value that one refused, password and all.
+    new Option("--redis <url>", "share sessions and stats through Redis or Valkey: redis://… or rediss://…"),
     new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
       addNames,
     ),

@@ -4,7 +4,9 @@ import { createService, type Service, type ServiceOptions } from "../service/ser
 import { isLoopback, type Tokens } from "./access.ts";
 import { createApp } from "./app.ts";
 
-export interface ServeOptions extends Tokens, Omit<ServiceOptions, "watch" | "rules" | "onReload" | "clock"> {
+export interface ServeOptions
+  extends Tokens,
+    Omit<ServiceOptions, "watch" | "rules" | "onReload" | "onRedis" | "clock"> {
   port: number;
   host: string;
   logLevel: string;
@@ -33,6 +35,10 @@ export async function serve(options: ServeOptions): Promise<void> {
       "revision" in result
         ? logCatalog(service, logger)
         : logger.error({ faults: result.faults }, "catalog refused; the last good one still serves"),
+    onRedis: (event) =>
+      event.state === "connected"
+        ? logger.info("redis connected")
+        : logger.error({ cause: event.cause }, `redis ${event.state}; builds go on from memory`),
   });
   logCatalog(service, logger);
   let draining = false;

@@ -1,5 +1,5 @@
 import { PromptgateError } from "../contract/error.ts";
-import type { ResolveReply } from "../contract/replies.ts";
+import type { ResolveReply, Warning } from "../contract/replies.ts";
 import type { SessionRecord, SessionStore } from "../sessions/store.ts";
 import type { Subject } from "./subject.ts";
 
@@ -13,6 +13,12 @@ export const MOST_ROUNDS = 100;
 
 export function tooBusy(): PromptgateError {
   return new PromptgateError("overloaded", "Too many calls are changing this session at once.");
+}
+
+export function warnDegraded(reply: { warnings: Warning[] }): void {
+  const message =
+    "The session store is out of reach, so this reply rests on what this replica last knew of the session.";
+  reply.warnings = [{ code: "store-degraded", message }, ...reply.warnings];
 }
 
 /**
@@ -29,17 +35,16 @@ export async function withSession<T extends Outcome>(
   let slot = await store.use(key, now);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const outcome = await attempt(slot.record);
-    if (outcome.next && !(await store.compareAndSet(key, slot, outcome.next, now))) {
+    const written = outcome.next && (await store.compareAndSet(key, slot, outcome.next, now));
+    if (written === "lost") {
       slot = await store.use(key, now);
-      if (slot.record || slot.degraded) continue;
+      if (slot.record) continue;
       // The pin was released while this call was under way, and must stay so.
       outcome.facts.pinnedMode = null;
     }
-    if (slot.degraded) {
+    if (slot.degraded || written === "held") {
       onDegraded();
-      const message =
-        "The session store is out of reach, so this reply rests on what this replica last knew of the session.";
-      outcome.facts.warnings = [{ code: "store-degraded", message }, ...outcome.facts.warnings];
+      warnDegraded(outcome.facts);
     }
     return outcome;
   }

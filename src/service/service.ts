@@ -1,29 +1,27 @@
 import type { CatalogError } from "../catalog/fault.ts";
 import { openCatalog } from "../catalog/live.ts";
-import { DEFAULTS } from "../contract/limits.ts";
 import type { CatalogReply, ResolveReply, Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
 import type { StatsReply } from "../contract/stats.ts";
 import { scaleTokens } from "../engine/models.ts";
 import type { Work } from "../engine/work.ts";
 import { grantedRetention } from "../providers/retention.ts";
-import { createMemoryStore } from "../sessions/memory.ts";
 import type { SessionRecord } from "../sessions/store.ts";
 import type { Vitals } from "../stats/metrics.ts";
 import { reportStats } from "../stats/report.ts";
 import { createSessionTextWatch } from "../stats/session-text.ts";
-import { createMemoryStats } from "../stats/store.ts";
 import { encoding } from "../tokens/encoding.ts";
-import { withSession } from "./commit.ts";
+import { warnDegraded, withSession } from "./commit.ts";
 import { type Built, compose, render, resolve, warningsOf } from "./compose.ts";
 import { fullTokensOf, type Layers } from "./layers.ts";
 import { createMemos } from "./memos.ts";
 import { pace } from "./pace.ts";
 import { type Previewed, preview } from "./preview.ts";
 import { createSessions, type Sessions } from "./sessions.ts";
+import { openStores, type StoreOptions } from "./stores.ts";
 import { findSubject, type Subject } from "./subject.ts";
 
-export interface ServiceOptions {
+export interface ServiceOptions extends StoreOptions {
   /** A catalog folder to lay over the shipped one. */
   templates?: string;
   /** Load edits to that folder while running. */
@@ -32,8 +30,6 @@ export interface ServiceOptions {
   rules?: boolean;
   /** Tool names or capabilities that no run gets. */
   disableTools?: readonly string[];
-  maxPins?: number;
-  pinTtlSeconds?: number;
   /** Milliseconds since the epoch, for the times in sessions and stats. It never reaches a prompt. */
   clock?: () => number;
   /** Called with each new revision, and with each new reason for keeping the old one. */
@@ -58,15 +54,18 @@ export interface Service {
 }
 
 export async function createService(options: ServiceOptions = {}): Promise<Service> {
-  const { clock = Date.now, maxPins = DEFAULTS.maxPins, pinTtlSeconds = DEFAULTS.pinTtlSeconds } = options;
+  const { clock = Date.now } = options;
   const reloads = { ok: 0, failed: 0 };
   const onReload: ServiceOptions["onReload"] = (result) => {
     reloads["revision" in result ? "ok" : "failed"]++;
     options.onReload?.(result);
   };
   const live = await openCatalog({ ...options, onReload }, pace);
-  const store = createMemoryStore({ maxPins, pinTtlSeconds });
-  const stats = createMemoryStats(clock());
+  const stores = await openStores(options, clock()).catch((error) => {
+    live.close();
+    throw error;
+  });
+  const { sessions: store, stats } = stores;
   const watchSessionText = createSessionTextWatch();
   const memos = createMemos();
   const composer = { memos, disabledTools: options.disableTools ?? [] };
@@ -76,12 +75,15 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     findSubject(request, live.current, memos, store, clock());
   const onDegraded = (): number => degradedCalls++;
 
-  async function readOnly<T>(
+  async function readOnly<T extends { facts: { warnings: Warning[] } }>(
     request: BuildRequest,
     work: (subject: Subject, record: SessionRecord | undefined) => Work<T>,
   ): Promise<T> {
     const subject = await subjectOf(request);
-    return pace(work(subject, subject.key && (await store.peek(subject.key)).record));
+    const slot = subject.key && (await store.peek(subject.key));
+    const result = await pace(work(subject, slot?.record));
+    if (slot?.degraded) warnDegraded(result.facts);
+    return result;
   }
 
   return {
@@ -119,11 +121,13 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
 
     preview: (request) => readOnly(request, (subject, record) => preview(subject, record, composer)),
 
-    render: (request) =>
-      readOnly(request, function* (subject, record) {
+    async render(request) {
+      const { layers, facts } = await readOnly(request, function* (subject, record) {
         const { decision, layers } = yield* render(subject, record, composer);
-        return { layers, warnings: warningsOf(subject, decision, layers) };
-      }),
+        return { layers, facts: { warnings: warningsOf(subject, decision, layers) } };
+      });
+      return { layers, warnings: facts.warnings };
+    },
 
     sessions: createSessions(store, clock),
     stats: async (agent) => reportStats(await stats.read(), agent),
@@ -152,8 +156,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
 
     async close() {
       live.close();
-      await stats.close();
-      await store.close();
+      await stores.close();
     },
   };
 }

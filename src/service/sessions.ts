@@ -5,7 +5,14 @@ import type { SessionReply, SessionsReply } from "../contract/replies.ts";
 import type { SessionsQuery } from "../contract/requests.ts";
 import { manualPin } from "../engine/pins.ts";
 import { type KeyFacts, readKey } from "../engine/session-key.ts";
-import { type ListedSession, type SessionRecord, type SessionStore, type Slot, withPin } from "../sessions/store.ts";
+import {
+  type ListedSession,
+  type SessionRecord,
+  type SessionStore,
+  type Slot,
+  storeUnavailable,
+  withPin,
+} from "../sessions/store.ts";
 import { MOST_ROUNDS, tooBusy } from "./commit.ts";
 
 export interface Sessions {
@@ -20,8 +27,22 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
   /** An operator is told the truth or nothing: one replica's memory is not the session. */
   async function read(key: KeyFacts): Promise<Slot> {
     const slot = await store.peek(key);
-    if (slot.degraded) throw new PromptgateError("store-unavailable", "The session store is out of reach.");
+    if (slot.degraded) throw storeUnavailable();
     return slot;
+  }
+
+  /** Even a release compares first: one that timed out may land later, and must not undo what came after it. */
+  async function overrule<T extends SessionRecord | undefined>(
+    key: KeyFacts,
+    now: number,
+    change: (held: SessionRecord | undefined) => T,
+  ): Promise<T> {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const slot = await read(key);
+      const record = change(slot.record);
+      if (await store.overrule(key, slot, record, now)) return record;
+    }
+    throw tooBusy();
   }
 
   return {
@@ -32,17 +53,12 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
     },
 
     async pin(key, mode) {
-      const facts = readKey(key);
-      for (let round = 0; round < MOST_ROUNDS; round++) {
-        const slot = await read(facts);
-        const now = clock();
-        const record = withPin(slot.record, manualPin(mode, slot.record?.pin, now));
-        if (await store.compareAndSet(facts, slot, record, now)) return describe({ key, record, lastUsedAt: now });
-      }
-      throw tooBusy();
+      const now = clock();
+      const record = await overrule(readKey(key), now, (held) => withPin(held, manualPin(mode, held?.pin, now)));
+      return describe({ key, record, lastUsedAt: now });
     },
 
-    release: (key) => store.delete(readKey(key)),
+    release: (key) => overrule(readKey(key), clock(), () => undefined),
 
     async list({ agent, mode, cursor }) {
       const matches = ({ pin }: SessionRecord): boolean =>

@@ -1,3 +1,4 @@
+import { PromptgateError } from "../contract/error.ts";
 import type { BuildRecord, Change } from "../engine/history.ts";
 import type { HashedLayer } from "../engine/layer.ts";
 import type { Pin } from "../engine/pins.ts";
@@ -45,6 +46,24 @@ export interface StoreLimits {
   pinTtlSeconds: number;
 }
 
+export interface Usage {
+  pins: number;
+  evictions: number;
+}
+
+/** `lost` is to another write. `held` is in this replica's memory alone, until the store can be reached. */
+export type Written = "stored" | "lost" | "held";
+
+/** About how many sessions a page lists. */
+export const PAGE = 100;
+
+/** The least time that a released key keeps its version: longer than any call lasts. */
+export const RELEASE_MS = 300_000;
+
+export function storeUnavailable(): PromptgateError {
+  return new PromptgateError("store-unavailable", "The session store is out of reach.");
+}
+
 /** Keeps records by key. It knows no pin rule. */
 export interface SessionStore {
   /** Reads without changing anything. */
@@ -52,13 +71,14 @@ export interface SessionStore {
   /** Reads, and counts as a use: the record's lifetime starts again. */
   use(key: KeyFacts, now: number): Promise<Slot>;
   /** Writes only if the key is still as `seen` found it. */
-  compareAndSet(key: KeyFacts, seen: Slot, record: SessionRecord, now: number): Promise<boolean>;
-  delete(key: KeyFacts): Promise<void>;
+  compareAndSet(key: KeyFacts, seen: Slot, record: SessionRecord, now: number): Promise<Written>;
+  /** An operator's compare-and-set, which is stored or refused but never held. No record releases the key. */
+  overrule(key: KeyFacts, seen: Slot, record: SessionRecord | undefined, now: number): Promise<boolean>;
   list(
     matches: (record: SessionRecord) => boolean,
     cursor: string | undefined,
   ): Promise<{ sessions: ListedSession[]; cursor: string | null }>;
   /** Of this process's own memory. */
-  usage(): { pins: number; evictions: number };
+  usage(): Usage;
   close(): Promise<void>;
 }

@@ -75,11 +75,9 @@ export function createLedger(since: number): Ledger {
 
 export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   const { at, mode, model, retention, cacheKey } = event;
-  const agent =
-    event.inline && ledger.agents.size >= MOST_AGENTS && !ledger.agents.has(event.agent) ? OTHER_AGENTS : event.agent;
-  const traffic = ledger.agents.get(agent) ?? addAgent(ledger, agent);
-  const row = Number(event.inline) * MODES.length + MODES.indexOf(mode);
-  const tally = traffic.tallies[row * RUN_KINDS.length + RUN_KINDS.indexOf(event.runKind)] as Tally;
+  const agent = nameIn(ledger, event.agent, event.inline);
+  const traffic = trafficOf(ledger, agent);
+  const tally = tallyOf(traffic, event);
   tally.builds++;
   tally.tokens += event.tokens;
   tally.maxTokens = Math.max(tally.maxTokens, event.tokens);
@@ -87,18 +85,17 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   if (event.memoized) tally.memoHits++;
   for (const cause of event.changed) traffic.changes[cause] = (traffic.changes[cause] ?? 0) + 1;
 
-  const id = `${cacheKey} ${mode} ${retention} ${model.id} ${agent}`;
+  const id = prefixId(cacheKey, mode, retention, model.id ?? null, agent);
   const prefix = ledger.prefixes.get(id);
   if (prefix) {
     prefix.builds++;
-    if (prefix.terms && at - prefix.lastAt <= prefix.terms.lifetime * 1000) prefix.warm++;
+    if (isWarmAt(prefix, at)) prefix.warm++;
     if (event.withSession) prefix.withSession++;
     if (event.withSession === "warm") prefix.warmWithSession++;
     prefix.lastAt = Math.max(prefix.lastAt, at);
     return;
   }
-  if (ledger.prefixes.size >= 2 * PREFIXES_KEPT) ledger.prefixes = new Map(busiest(ledger.prefixes, PREFIXES_KEPT));
-  ledger.prefixes.set(id, {
+  addPrefix(ledger, id, {
     key: cacheKey,
     agent,
     mode,
@@ -116,7 +113,13 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   });
 }
 
-function addAgent(ledger: Ledger, id: string): AgentTraffic {
+export function nameIn({ agents }: Ledger, id: string, inline: boolean): string {
+  return inline && agents.size >= MOST_AGENTS && !agents.has(id) ? OTHER_AGENTS : id;
+}
+
+export function trafficOf(ledger: Ledger, id: string): AgentTraffic {
+  const known = ledger.agents.get(id);
+  if (known) return known;
   const zeros = { builds: 0, memoHits: 0, tokens: 0, maxTokens: 0, tokensSaved: 0 };
   const tallies = [false, true].flatMap((inline) =>
     MODES.flatMap((mode) => RUN_KINDS.map((runKind) => ({ inline, mode, runKind, ...zeros }))),
@@ -124,6 +127,27 @@ function addAgent(ledger: Ledger, id: string): AgentTraffic {
   const traffic = { tallies, changes: {} };
   ledger.agents.set(id, traffic);
   return traffic;
+}
+
+export function tallyOf(
+  { tallies }: AgentTraffic,
+  { inline, mode, runKind }: Pick<Tally, "inline" | "mode" | "runKind">,
+): Tally {
+  const row = Number(inline) * MODES.length + MODES.indexOf(mode);
+  return tallies[row * RUN_KINDS.length + RUN_KINDS.indexOf(runKind)] as Tally;
+}
+
+export function prefixId(key: string, mode: Mode, retention: Retention, model: string | null, agent: string): string {
+  return `${key} ${mode} ${retention} ${model} ${agent}`;
+}
+
+export function addPrefix(ledger: Ledger, id: string, prefix: PrefixTraffic): void {
+  if (ledger.prefixes.size >= 2 * PREFIXES_KEPT) ledger.prefixes = new Map(busiest(ledger.prefixes, PREFIXES_KEPT));
+  ledger.prefixes.set(id, prefix);
+}
+
+export function isWarmAt({ terms, lastAt }: PrefixTraffic, at: number): boolean {
+  return terms !== null && at - lastAt <= terms.lifetime * 1000;
 }
 
 /** By builds, so that a flood of one-off prefixes cannot push out the ones that matter. */

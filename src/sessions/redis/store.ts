@@ -1,0 +1,125 @@
+/** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
+import type { KeyFacts } from "../../engine/session-key.ts";
+import { type Redis, tolerateFailure } from "../../redis/connection.ts";
+import { type SessionRecord, type SessionStore, type Slot, type StoreLimits, storeUnavailable } from "../store.ts";
+import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead } from "./head.ts";
+import { createMirror, type Known } from "./mirror.ts";
+import { createPools } from "./pools.ts";
+import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
+import { FOREIGN } from "./scripts.ts";
+import { startUpkeep } from "./upkeep.ts";
+
+const MOST_RESTORE_ROUNDS = 10;
+
+export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStore {
+  const mirror = createMirror(limits);
+  const pools = createPools(redis, limits);
+  const upkeep = startUpkeep(redis, mirror, pools, async (key) => {
+    const known = mirror.recall(key);
+    if (known) await reconcile(key, known.record && known);
+  });
+
+  async function swap(key: KeyFacts, expected: string, next: Omit<Stored, "bulkBytes">): Promise<Stored | undefined> {
+    const stored = await swapStored(redis, key.key, expected, next);
+    if (!stored) return undefined;
+    mirror.confirm(key, stored);
+    pools.note(key, stored);
+    return stored;
+  }
+
+  /** Reads a key, and leaves the better of Redis's copy and the mirror's in both. `life` makes the reading a use. */
+  async function reconcile(key: KeyFacts, life: Life | undefined): Promise<Slot> {
+    for (let round = 0; round < MOST_RESTORE_ROUNDS; round++) {
+      const have = mirror.recall(key);
+      const found = await fetchStored(redis, key.key, have?.exact ? have : undefined, life);
+      if (found.head === FOREIGN) break;
+      const known = mirror.recall(key);
+      const isLost = found.head === NO_HEAD || (!found.record && readHead(found.head).born !== 0);
+      if (known && (isLost || prevails(known, found))) {
+        const restored = await swap(key, found.head, restoration(known, found, life));
+        if (restored) return slotOf(restored);
+        continue;
+      }
+      if (!isLost) mirror.confirm(key, found);
+      if (life && found.record) pools.note(key, found);
+      return slotOf(found);
+    }
+    return remembered(key);
+  }
+
+  function remembered(key: KeyFacts): Slot {
+    const { version = NO_HEAD, record, lastUsedAt = 0 } = mirror.recall(key) ?? {};
+    return { version, record, lastUsedAt, degraded: true };
+  }
+
+  async function write(
+    key: KeyFacts,
+    seen: Slot,
+    head: string,
+    record: SessionRecord | undefined,
+    now: number,
+  ): Promise<boolean> {
+    const life = mirror.lifeFrom(now, record ? "pin" : "release");
+    return (await swap(key, String(seen.version), { head, record, ...life })) !== undefined;
+  }
+
+  return {
+    peek: async (key) => (await reconcile(key, undefined).catch(tolerateFailure)) ?? remembered(key),
+
+    async use(key, now) {
+      try {
+        const known = mirror.recall(key);
+        const isFresh = known?.exact && performance.now() < known.freshUntil && now < known.lastUsedAt + mirror.grainMs;
+        if (isFresh && (await fetchHead(redis, key.key)) === known.head) return known;
+        const slot = await reconcile(key, mirror.lifeFrom(now, "pin"));
+        if (!slot.degraded) return slot;
+      } catch (error) {
+        tolerateFailure(error);
+      }
+      mirror.use(key, now);
+      return remembered(key);
+    },
+
+    async compareAndSet(key, seen, record, now) {
+      if (!seen.degraded) {
+        const { born, ruled } = readHead(String(seen.version));
+        const head = headAfter({ born: seen.record ? born : 0, ruled });
+        const won = await write(key, seen, head, record, now).catch(tolerateFailure);
+        if (won !== undefined) return won ? "stored" : "lost";
+      }
+      if (remembered(key).version !== seen.version) return "lost";
+      mirror.hold(key, record, now);
+      upkeep.noteHeld();
+      return "held";
+    },
+
+    async overrule(key, seen, record, now) {
+      const won = await write(key, seen, record ? PUT_HEAD : RELEASE_HEAD, record, now).catch(refuse);
+      if (won) await upkeep.announce(key);
+      return won;
+    },
+
+    list: (matches, cursor) => listStored(redis, matches, cursor).catch(refuse),
+    usage: mirror.usage,
+    close: upkeep.finish,
+  };
+}
+
+/** An exact copy goes back under its own head, so that other replicas' copies of it stay good. */
+function restoration(known: Known, found: Stored, life: Life | undefined): Omit<Stored, "bulkBytes"> {
+  const { born, ruled } = readHead(known.head);
+  const head = known.exact
+    ? known.head
+    : headAfter({ born, ruled: born ? ruled : Math.max(ruled, readHead(found.head).ruled) });
+  const { lastUsedAt, expiresAt } = (known.record && life) ?? known;
+  return { head, record: known.record, lastUsedAt, expiresAt };
+}
+
+function slotOf({ head, record, lastUsedAt }: Stored): Slot {
+  return { version: head, record, lastUsedAt };
+}
+
+function refuse(error: unknown): never {
+  tolerateFailure(error);
+  throw storeUnavailable();
+}

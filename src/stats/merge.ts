@@ -1,0 +1,57 @@
+/** Adding one ledger to another. */
+import { CHANGE_CAUSES } from "../contract/codes.ts";
+import {
+  type AgentTraffic,
+  addPrefix,
+  isWarmAt,
+  type Ledger,
+  nameIn,
+  OTHER_AGENTS,
+  type PrefixTraffic,
+  prefixId,
+  tallyOf,
+  trafficOf,
+} from "./ledger.ts";
+
+/** A ledger's counts as plain lists, to store or to add to another. */
+export interface Entries {
+  agents: [id: string, AgentTraffic][];
+  prefixes: PrefixTraffic[];
+}
+
+export function entriesOf({ agents, prefixes }: Ledger): Entries {
+  const used = (traffic: AgentTraffic): AgentTraffic => ({
+    ...traffic,
+    tallies: traffic.tallies.filter(({ builds }) => builds > 0),
+  });
+  return { agents: [...agents].map(([id, traffic]) => [id, used(traffic)]), prefixes: [...prefixes.values()] };
+}
+
+export function addEntries(ledger: Ledger, { agents, prefixes }: Entries): void {
+  for (const [id, { tallies, changes }] of agents) {
+    const onlyInline = tallies.every(({ inline }) => inline);
+    const traffic = trafficOf(ledger, nameIn(ledger, id, onlyInline));
+    for (const more of tallies) {
+      const tally = tallyOf(traffic, more);
+      for (const field of ["builds", "memoHits", "tokens", "tokensSaved"] as const) tally[field] += more[field];
+      tally.maxTokens = Math.max(tally.maxTokens, more.maxTokens);
+    }
+    for (const cause of CHANGE_CAUSES) {
+      if (changes[cause]) traffic.changes[cause] = (traffic.changes[cause] ?? 0) + changes[cause];
+    }
+  }
+  for (const more of prefixes) {
+    const agent = ledger.agents.has(more.agent) ? more.agent : OTHER_AGENTS;
+    const id = prefixId(more.key, more.mode, more.retention, more.model, agent);
+    const prefix = ledger.prefixes.get(id);
+    if (!prefix) {
+      addPrefix(ledger, id, { ...more, agent });
+      continue;
+    }
+    // Each side took its own first build for cold. Unless a cache's lifetime lies between them, one of the two was not.
+    prefix.warm += more.warm + Number(isWarmAt(prefix, more.firstAt) && isWarmAt(more, prefix.firstAt));
+    for (const field of ["builds", "withSession", "warmWithSession"] as const) prefix[field] += more[field];
+    prefix.firstAt = Math.min(prefix.firstAt, more.firstAt);
+    prefix.lastAt = Math.max(prefix.lastAt, more.lastAt);
+  }
+}

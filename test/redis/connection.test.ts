@@ -1,0 +1,152 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { connectRedis, type RedisEvent } from "../../src/redis/connection.ts";
+import { createWatchdog } from "../../src/redis/watchdog.ts";
+import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
+import { tempFolder } from "../support/catalog.ts";
+import { launchServer } from "../support/launch.ts";
+import { freePort } from "../support/redis.ts";
+import { startServer } from "../support/server.ts";
+
+describe("the watchdog", () => {
+  function watch() {
+    vi.useFakeTimers();
+    onTestFinished(() => {
+      vi.restoreAllMocks();
+      vi.useRealTimers();
+    });
+    const onOverdue = vi.fn();
+    return { onOverdue, ...createWatchdog(100, onOverdue) };
+  }
+
+  it("gives up on a command after its patience, even while earlier ones are answered", () => {
+    const { sent, settled, onOverdue } = watch();
+    for (let i = 0; i < 20; i++) sent();
+    for (let i = 0; i < 10; i++) {
+      expect(onOverdue).not.toHaveBeenCalled();
+      settled();
+      vi.advanceTimersByTime(10);
+    }
+    expect(onOverdue).toHaveBeenCalledOnce();
+  });
+
+  it("lets a steady stream pass, and stops when it ends", () => {
+    const { sent, settled, onOverdue } = watch();
+    sent();
+    for (let i = 0; i < 100; i++) {
+      sent();
+      vi.advanceTimersByTime(30);
+      settled();
+    }
+    settled();
+    vi.advanceTimersByTime(10);
+    expect(onOverdue).not.toHaveBeenCalled();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it("does not take a blocked event loop for a silent server", () => {
+    const { sent, onOverdue } = watch();
+    sent();
+    for (const blockedUntil of [5000, 10_000]) {
+      vi.spyOn(performance, "now").mockReturnValue(blockedUntil);
+      vi.advanceTimersByTime(10);
+    }
+    expect(onOverdue).not.toHaveBeenCalled();
+  });
+});
+
+describe("a bad URL", () => {
+  it.each([
+    "",
+    "127.0.0.1:6379",
+    "http://:hunter2@127.0.0.1",
+    "redis://:hunter2/@127.0.0.1",
+    "redis://localhost:1#hunter2@127.0.0.1",
+    "redis://:hunter2%@127.0.0.1",
+    "redis://:hunter2@127.0.0.1/db",
+    "redis://:hunter2@127.0.0.1:1,127.0.0.1:2",
+  ])("is refused without being quoted: %s", async (url) => {
+    const error = await connectRedis(url).catch((error) => error);
+    expect(error.message).toContain("must look like redis://");
+    expect(error.message).not.toContain("hunter2");
+  });
+
+  it("ends the server at once", async () => {
+    const error = await launchServer(["--redis", "redis://:hunter2/@127.0.0.1"]).catch((error) => error);
+    expect(error.message).toMatch(/^exited with 1: The Redis URL must look like/);
+    expect(error.message).not.toContain("hunter2");
+  });
+});
+
+describeRedis("the connection", () => {
+  it("waits once for a frozen server, then fails without waiting, and comes back by itself", async () => {
+    const server = await startRedis();
+    const events: RedisEvent[] = [];
+    const redis = await connect(server.url, { patienceMs: 100, onEvent: (event) => events.push(event) });
+    server.freeze();
+    await expect(redis.send(["PING"])).rejects.toThrow();
+    await expect(redis.send(["PING"])).rejects.toThrow("OFFLINE");
+    server.thaw();
+    await reconnected({ redis });
+    expect(events.slice(0, 2)).toEqual([{ state: "connected" }, { state: "unreachable", cause: "TIMEOUT" }]);
+  });
+
+  it("opens against a frozen server", async () => {
+    const server = await startRedis();
+    server.freeze();
+    const redis = await connect(server.url);
+    await expect(redis.send(["PING"])).rejects.toThrow("OFFLINE");
+    server.thaw();
+    await reconnected({ redis });
+  });
+
+  it("passes on no more of a refusal than its code", async () => {
+    const events: RedisEvent[] = [];
+    const redis = await connect((await startRedis()).url, { onEvent: (event) => events.push(event) });
+    for (let i = 0; i < 3; i++) await expect(redis.send(["NO-SUCH-COMMAND", "private"])).rejects.toThrow(/^ERR$/);
+    expect(events).toEqual([{ state: "connected" }, { state: "refusing", cause: "ERR" }]);
+  });
+});
+
+describeRedis("a server with a password and TLS", () => {
+  const PASSWORD = "hunter2 #/%@";
+
+  async function startGuarded() {
+    const folder = tempFolder();
+    const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
+    const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const port = String(await freePort());
+    const tls = ["--tls-port", port, "--tls-key-file", key, "--tls-cert-file", cert, "--tls-auth-clients", "no"];
+    const user = ["--user", "gate", "on", ">hunter2", "~promptgate:*", "+@all", "-@dangerous"];
+    await startRedis([...tls, "--requirepass", PASSWORD, ...user]);
+    return { cert, urlWith: (login: string) => `rediss://${login}127.0.0.1:${port}/3` };
+  }
+
+  const put = async (url: string) => {
+    const headers = { "content-type": "application/json" };
+    return (await fetch(`${url}/sessions/k`, { method: "PUT", headers, body: '{"mode":"task"}' })).status;
+  };
+
+  it.each([`:${encodeURIComponent(PASSWORD)}@`, "gate:hunter2@"])("stores a pin as %s", async (login) => {
+    const { cert, urlWith } = await startGuarded();
+    const env = { PROMPTGATE_REDIS: urlWith(login), NODE_EXTRA_CA_CERTS: cert };
+    const server = await startServer(["--log-level", "trace"], env);
+    await eventually(() => put(server.url)).toBe(200);
+    expect(server.output()).not.toMatch(/hunter2|refusing/);
+  });
+
+  it.each([
+    ["WRONGPASS", ":hunter2-not@", true],
+    ["NOAUTH", "", true],
+    ["DEPTH_ZERO_SELF_SIGNED_CERT", "gate:hunter2@", false],
+  ])("serves without it, and logs %s", async (cause, login, trusted) => {
+    const { cert, urlWith } = await startGuarded();
+    const server = await startServer(["--redis", urlWith(login)], trusted ? { NODE_EXTRA_CA_CERTS: cert } : {});
+    await eventually(server.output).toContain(`"cause":"${cause}"`);
+    expect(await put(server.url)).toBe(503);
+    expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+    expect(server.output()).not.toContain("hunter2");
+  });
+});

@@ -1,0 +1,108 @@
+/** Steady builds over two replicas while things break, for a test's short run and the benchmarks' long one. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Launched } from "../support/launch.ts";
+import { build, type Fleet, inParallel, operate } from "./fleet.ts";
+
+export interface Phase {
+  name: string;
+  builds: number;
+  degraded: number;
+  failed: number;
+  changed: number;
+  slowestMs: number;
+}
+
+const CALLERS = 8;
+const NEWCOMERS = 20;
+
+/** Every session is pinned below the agent's own mode, so one whose pin is lost shows as changed. */
+export async function buildThroughFaults(fleet: Fleet, sessions: number, phaseMs: number): Promise<Phase[]> {
+  const { redis, replicas } = fleet;
+  const pins: { key: string; mode: string }[] = [];
+  const phases: Phase[] = [];
+  let ready = [...replicas];
+  let running = true;
+
+  async function call(replica: Launched, { key, mode }: (typeof pins)[number], more = {}) {
+    const phase = phases.at(-1) as Phase;
+    const began = performance.now();
+    const reply = await build(replica, key, more).catch(() => undefined);
+    phase.slowestMs = Math.max(phase.slowestMs, performance.now() - began);
+    phase.builds++;
+    if (!reply) phase.failed++;
+    else if (reply.mode !== mode) phase.changed++;
+    if (reply?.degraded) phase.degraded++;
+  }
+
+  async function followReadiness() {
+    const isReady = async ({ url }: Launched) => (await (await fetch(`${url}/readyz`)).text()).includes('"ok"');
+    while (running) {
+      const probed = [...replicas];
+      const answers = await Promise.all(probed.map((replica) => isReady(replica).catch(() => false)));
+      ready = probed.filter((_, i) => answers[i]);
+      await sleep(100);
+    }
+  }
+
+  let turn = 0;
+  async function keepCalling() {
+    while (running) {
+      const at = turn++;
+      const pin = pins[(at >> 1) % pins.length];
+      // One call in five changes the session's record, so that writes meet the faults too.
+      await call(ready[at % ready.length], pin, at % 5 ? {} : { context: { memory: `note ${at % 3}` } });
+      if (ready.length === 0) await sleep(10);
+    }
+  }
+
+  const begin = (name: string) => phases.push({ name, builds: 0, degraded: 0, failed: 0, changed: 0, slowestMs: 0 });
+
+  /** A replica can only remember a session that it has seen. */
+  const showBothReplicas = (some = pins) =>
+    inParallel(some.length, CALLERS, async (i) => {
+      for (const replica of replicas) await operate(replica, "GET", some[i].key);
+    });
+
+  async function outage(name: string, start: () => unknown, end: () => unknown) {
+    begin(name);
+    await start();
+    const newcomers = Array.from({ length: NEWCOMERS }, (_, i) => ({ key: `new-${phases.length}-${i}`, mode: "task" }));
+    for (const pin of newcomers) await call(replicas[0], pin, { mode: pin.mode });
+    await sleep(phaseMs);
+    await end();
+    await showBothReplicas(newcomers);
+    pins.push(...newcomers);
+    await sleep(phaseMs);
+  }
+
+  await inParallel(sessions, CALLERS, async (i) => {
+    const pin = { key: `live-${i}`, mode: i % 2 ? "task" : "minimal" };
+    if (i % 5 === 0) await operate(replicas[0], "PUT", pin.key, pin.mode);
+    else await build(replicas[0], pin.key, { mode: pin.mode });
+    pins.push(pin);
+  });
+  await showBothReplicas();
+
+  begin("Nothing wrong");
+  const load = Promise.all([followReadiness(), ...Array.from({ length: CALLERS }, keepCalling)]);
+  try {
+    await sleep(phaseMs);
+    await outage("Redis frozen, then thawed", redis.freeze, redis.thaw);
+    await outage("Redis killed, then started empty", redis.kill, redis.restart);
+    await outage("Redis frozen, then started empty", redis.freeze, redis.restart);
+    begin("Rolling restart of both replicas");
+    for (const index of [0, 1]) {
+      const code = await fleet.replace(index);
+      if (code !== 0) throw new Error(`A replica exited with ${code} on SIGTERM.`);
+      for (let tries = 0; tries < 1000 && !ready.includes(replicas[index]); tries++) await sleep(20);
+    }
+  } finally {
+    running = false;
+    await load;
+  }
+  begin("Each session once more on each replica");
+  await inParallel(pins.length, CALLERS, async (i) => {
+    for (const replica of replicas) await call(replica, pins[i]);
+  });
+  return phases;
+}

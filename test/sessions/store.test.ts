@@ -1,0 +1,153 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, it } from "vitest";
+import type { SessionsQuery } from "../../src/contract/requests.ts";
+import { readKey } from "../../src/engine/session-key.ts";
+import { createMemoryStore } from "../../src/sessions/memory.ts";
+import type { StoreLimits } from "../../src/sessions/store.ts";
+import { child, describeRedis, drive, eventually, LIMITS, openReplica, pinned, startRedis } from "./harness.ts";
+
+type Driven = ReturnType<typeof drive>;
+/** `other` is a second replica where there can be one, so that no answer comes from the writer's own memory. */
+type Open = (limits?: StoreLimits) => Promise<Driven & { other: Driven }>;
+
+describe("the memory store", () =>
+  behavesAsAStore(async (limits = LIMITS) => {
+    const driven = drive(createMemoryStore(limits));
+    return { ...driven, other: driven };
+  }));
+
+describeRedis("the Redis store", () =>
+  behavesAsAStore(async (limits = LIMITS) => {
+    const { url } = await startRedis();
+    return { ...(await openReplica(url, limits)), other: await openReplica(url, limits) };
+  }),
+);
+
+async function pagesOf({ sessions }: Driven, query: SessionsQuery = {}) {
+  const pages: string[][] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await sessions.list({ ...query, cursor });
+    pages.push(page.sessions.map(({ key }) => key));
+    cursor = page.cursor ?? undefined;
+  } while (cursor);
+  return pages;
+}
+
+const keysOf = async (driven: Driven, query?: SessionsQuery) => (await pagesOf(driven, query)).flat().sort();
+
+function behavesAsAStore(open: Open) {
+  it("gives back every part of a record, under any key", async () => {
+    const { write, other } = await open();
+    const record = child('한글 "quoted" \0 %* 😀');
+    const keys = ["plain", "a b\r\n*[x]{tag}", "키:😀", "k".repeat(512)];
+    for (const key of keys) {
+      expect(await write(key, record, 1234)).toBe("stored");
+      expect(await other.peek(key)).toMatchObject({ lastUsedAt: 1234 });
+      expect((await other.peek(key)).record).toEqual(record);
+    }
+    expect(await keysOf(other)).toEqual(keys.sort());
+  });
+
+  it("lets one of many racing writes win", async () => {
+    const first = await open();
+    const racers = [first, first.other, first, first.other];
+    const slots = await Promise.all(racers.map(({ use }) => use("k")));
+    const results = await Promise.all(
+      racers.map(({ store }, i) => store.compareAndSet(readKey("k"), slots[i], pinned("task", `agent${i}`), 1)),
+    );
+    expect(results.toSorted()).toEqual(["lost", "lost", "lost", "stored"]);
+    for (const { use } of racers) expect((await use("k")).record?.pin.agent).toBe(`agent${results.indexOf("stored")}`);
+  });
+
+  it.each(["held a pin", "held nothing"])(
+    "refuses a write that read a key before its release, when it %s",
+    async (was) => {
+      const { store, write, use, other } = await open();
+      if (was === "held a pin") await write("k", pinned("task"));
+      const seen = await use("k");
+      await other.sessions.release("k");
+      expect(await store.compareAndSet(readKey("k"), seen, pinned("task"), 1)).toBe("lost");
+      expect((await use("k")).record).toBeUndefined();
+      expect(await write("k", pinned("full"))).toBe("stored");
+      expect(await other.modeOf("k")).toBe("full");
+    },
+  );
+
+  it("refuses a write that read a key before a PUT", async () => {
+    const { store, write, use, modeOf, other } = await open();
+    await write("k", pinned("task"));
+    const seen = await use("k");
+    await other.sessions.pin("k", "minimal");
+    expect(await store.compareAndSet(readKey("k"), seen, pinned("full"), 1)).toBe("lost");
+    expect(await modeOf("k")).toBe("minimal");
+  });
+
+  it("moves the time of use on a use, and not on a look", async () => {
+    const { write, use, peek, other } = await open();
+    await write("k", pinned("task"), 1000);
+    expect((await peek("k")).lastUsedAt).toBe(1000);
+    await use("k", 61_000);
+    expect((await other.peek("k")).lastUsedAt).toBe(61_000);
+  });
+
+  it("ends a pin that is only looked at, and keeps one that is used", async () => {
+    const { write, use, peek, other } = await open({ ...LIMITS, pinTtlSeconds: 2 });
+    await write("used", pinned("task"));
+    await write("idle", pinned("task"));
+    await eventually(async () => (await use("used")) && (await peek("idle")).record).toBeUndefined();
+    await sleep(50);
+    expect(await keysOf(other)).toEqual(["used"]);
+    expect((await use("idle")).record).toBeUndefined();
+  });
+
+  it("evicts the pin that was used least recently", async () => {
+    const { write, use, peek, other } = await open({ ...LIMITS, maxPins: 3 });
+    for (const [i, key] of ["a", "b", "c"].entries()) await write(key, pinned("task"), i * 60_000);
+    await use("a", 180_000);
+    await write("d", pinned("task"), 240_000);
+    await eventually(() => keysOf(other)).toEqual(["a", "c", "d"]);
+    expect((await peek("b")).record).toBeUndefined();
+  });
+
+  it("evicts no chat for a flood of background keys or of releases", async () => {
+    const { write, sessions, other } = await open({ ...LIMITS, maxPins: 2 });
+    await write("agent:a:main", pinned("full"), 1);
+    for (let i = 0; i < 20; i++) {
+      await write(`cron:${i}`, pinned("task"), 10 + i);
+      await sessions.release(`gone-${i}`);
+    }
+    await eventually(() => keysOf(other)).toEqual(["agent:a:main", "cron:18", "cron:19"]);
+  });
+
+  it("forgets the oldest saved text when there is too much, and keeps its pin", async () => {
+    const { write, other } = await open();
+    const record = child("x".repeat(1_500_000));
+    for (let i = 0; i < 46; i++) await write(`k${i}`, record, i + 1);
+    await eventually(async () => (await other.peek("k0")).record?.saved === undefined).toBe(true);
+    expect((await other.peek("k0")).record?.pin).toEqual(record.pin);
+    expect((await other.peek("k45")).record?.saved?.prefix.text.length).toBe(1_500_000);
+  });
+
+  it("lists each session once, in pages, by agent and mode, without the released", async () => {
+    const { write, sessions, other } = await open();
+    const keys = Array.from({ length: 950 }, (_, i) => (i % 3 ? `chat-${i}` : `cron:${i}`));
+    await Promise.all(
+      keys.map((key, i) => write(key, pinned(i % 2 ? "task" : "full", i < 10 ? "coder" : "assistant"))),
+    );
+    await sessions.release("chat-1");
+
+    const pages = await pagesOf(other);
+    expect(pages.flat().sort()).toEqual(keys.filter((key) => key !== "chat-1").sort());
+    expect(Math.max(...pages.map((page) => page.length))).toBeLessThan(200);
+    expect(await keysOf(other, { agent: "coder", mode: "task" })).toEqual(["chat-5", "chat-7", "cron:3", "cron:9"]);
+  });
+
+  it.each(["nonsense", "0", "!!", "c2NhbiAtMQ", "c2NhbiA5OTk5OTk5OTk5OTk5OTk5OTk5OTk5"])(
+    "refuses the cursor %s",
+    async (cursor) => {
+      const { sessions } = await open();
+      await expect(sessions.list({ cursor })).rejects.toMatchObject({ status: 400, issues: [{ path: "cursor" }] });
+    },
+  );
+}

@@ -1,0 +1,93 @@
+/** A Redis of one's own on loopback. The benchmarks use this too, so it knows nothing of the test runner. */
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createClient } from "redis";
+import which from "which";
+
+export const REDIS_SERVER =
+  which.sync("redis-server", { nothrow: true }) ?? which.sync("valkey-server", { nothrow: true });
+
+export interface LaunchedRedis {
+  url: string;
+  port: number;
+  /** Sends one command on a connection of its own. */
+  command(...args: string[]): Promise<unknown>;
+  freeze(): void;
+  thaw(): void;
+  /** Kills it, so that connections are refused. */
+  kill(): Promise<void>;
+  /** Kills it if it runs, and starts it on the same port: empty, unless it was told to persist. */
+  restart(): Promise<void>;
+  /** Kills it and removes its files. */
+  stop(): Promise<void>;
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** `args` are more settings, such as `["--appendonly", "yes"]`. */
+export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
+  if (!REDIS_SERVER) throw new Error("Neither redis-server nor valkey-server is on PATH.");
+  const program = REDIS_SERVER;
+  const port = await freePort();
+  const url = `redis://127.0.0.1:${port}`;
+  const folder = mkdtempSync(join(tmpdir(), "promptgate-redis-"));
+  let child: ChildProcess | undefined;
+  let exit: Promise<unknown> = Promise.resolve();
+
+  async function kill(): Promise<void> {
+    child?.kill("SIGKILL");
+    await exit;
+  }
+
+  async function restart(): Promise<void> {
+    await kill();
+    const settings = ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, "--save", "", ...args];
+    const started = spawn(program, settings, { stdio: ["ignore", "pipe", "pipe"] });
+    child = started;
+    exit = once(started, "close");
+    let output = "";
+    await new Promise<void>((resolve, reject) => {
+      for (const stream of [started.stdout, started.stderr]) {
+        stream.on("data", (chunk) => {
+          output += chunk;
+          if (/ready to accept connections/i.test(output)) resolve();
+        });
+      }
+      exit.then(() => reject(new Error(`${program} exited: ${output}`)), reject);
+    });
+  }
+
+  async function command(...words: string[]): Promise<unknown> {
+    const client = await createClient({ url, RESP: 2, socket: { reconnectStrategy: false } }).connect();
+    try {
+      return await client.sendCommand(words);
+    } finally {
+      client.destroy();
+    }
+  }
+
+  await restart();
+  return {
+    url,
+    port,
+    command,
+    freeze: () => void child?.kill("SIGSTOP"),
+    thaw: () => void child?.kill("SIGCONT"),
+    kill,
+    restart,
+    async stop() {
+      await kill();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
