@@ -10,6 +10,7 @@ import { describeApi } from "./openapi.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { promptRoutes } from "./routes/prompts.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
+import { uiRoutes } from "./routes/ui.ts";
 import { validateWithZod } from "./validation.ts";
 
 export interface AppOptions extends Tokens {
@@ -49,5 +50,6 @@ export async function createApp(service: Service, options: AppOptions = {}): Pro
   promptRoutes(app, service);
   sessionRoutes(app, service);
   operationRoutes(app, service, admission);
+  await uiRoutes(app);
   return app;
 }

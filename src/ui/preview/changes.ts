@@ -1,0 +1,51 @@
+import { diffArrays } from "diff";
+
+export interface Stretch {
+  kind: "same" | "removed" | "added";
+  /** Each has its line break, and the blank lines after it. */
+  lines: string[];
+}
+
+/** Blank lines go with the line before them: alone, they match each other and chop a diff into crumbs. */
+function linesOf(text: string): string[] {
+  return text ? `${text}\n\n`.split(/(?<=\n)(?!\n)/) : [];
+}
+
+export function changesBetween(before: string, after: string): Stretch[] {
+  const [old, next] = [linesOf(before), linesOf(after)];
+  // The search costs the square of the changed lines, and between modes most of those are on one side only.
+  // So it gets only the lines that both sides have, and the rest are put back around its matches.
+  const [oldShared, nextShared] = [sharedWith(old, next), sharedWith(next, old)];
+  const stretches: Stretch[] = [];
+  const done = { old: 0, next: 0 };
+
+  function push(kind: Stretch["kind"], lines: string[]): void {
+    const last = stretches.at(-1);
+    if (last?.kind === kind) last.lines.push(...lines);
+    else if (lines.length > 0) stretches.push({ kind, lines });
+  }
+  function differUpTo(oldEnd: number, nextEnd: number): void {
+    push("removed", old.slice(done.old, oldEnd));
+    push("added", next.slice(done.next, nextEnd));
+    Object.assign(done, { old: oldEnd + 1, next: nextEnd + 1 });
+  }
+
+  const [oldPlaces, nextPlaces] = [oldShared.keys(), nextShared.keys()];
+  for (const { value, added, removed } of diffArrays([...oldShared.values()], [...nextShared.values()])) {
+    for (const line of value) {
+      const inOld = added ? undefined : oldPlaces.next().value;
+      const inNext = removed ? undefined : nextPlaces.next().value;
+      if (inOld === undefined || inNext === undefined) continue;
+      differUpTo(inOld, inNext);
+      push("same", [line]);
+    }
+  }
+  differUpTo(old.length, next.length);
+  return stretches;
+}
+
+/** The lines that `others` has too, by their place. */
+function sharedWith(lines: string[], others: string[]): Map<number, string> {
+  const known = new Set(others);
+  return new Map([...lines.entries()].filter(([, line]) => known.has(line)));
+}
