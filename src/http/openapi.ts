@@ -79,6 +79,13 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
       return api;
     },
   });
-  await app.register(swaggerUi, { routePrefix: "/docs", staticCSP: true, theme: { title: "promptgate API" } });
+  await app.register(swaggerUi, {
+    routePrefix: "/docs",
+    // The plugin's own policy allows other hosts, and upgrades requests to HTTPS, which this service does not speak.
+    staticCSP: "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    // The default layout's top bar has an inline style, which the policy forbids.
+    uiConfig: { layout: "BaseLayout" },
+    theme: { title: "promptgate API" },
+  });
   app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
 }
