@@ -1,6 +1,6 @@
 /** All reading of a catalog goes through here, and leaves a footprint by which a later edit can be noticed. */
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { byCodePoint } from "../engine/text.ts";
+import { byCodePoint, lineAt } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import { fault } from "./fault.ts";
 
@@ -70,7 +70,8 @@ export function readText(footprint: Footprint, path: string): string {
   if (!stats?.isFile()) throw fault(path, 1, "is not a file");
   if (stats.size > LARGEST_FILE) throw fault(path, 1, `is larger than ${LARGEST_FILE / 2 ** 20} MiB`);
   const text = orFault(path, () => utf8.decode(readFileSync(path)));
-  if (text.includes("\0")) throw fault(path, 1, "is not UTF-8 text; save it as UTF-8");
+  const nul = text.indexOf("\0");
+  if (nul !== -1) throw fault(path, lineAt(text, nul), "is not UTF-8 text, since it holds a NUL; save it as UTF-8");
   return text;
 }
 

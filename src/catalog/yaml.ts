@@ -1,6 +1,7 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, parseDocument } from "yaml";
 import type * as z from "zod";
 import { formatPath, listProblems } from "../contract/issues.ts";
+import { lineAt } from "../engine/text.ts";
 import { CatalogError, fault } from "./fault.ts";
 
 /** A file of the catalog, with normalised line ends. */
@@ -19,11 +20,15 @@ export interface Parsed<T> {
 
 /** An empty document is an empty map. */
 export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schema: T): Parsed<z.output<T>> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  // YAML takes these for letters, so that a pasted `key: value` turns into one word, or a nested key into another.
+  const pasted = /^[ -]*(?:[\w.-]+:)?\u00a0/m.exec(text);
+  if (pasted) throw fault(file, lineAt(text, pasted.index), "has a no-break space where YAML needs a plain one");
+  const fence = /^```/m.exec(text);
+  if (fence) throw fault(file, lineAt(text, fence.index), "is not valid YAML: remove the Markdown fence of ```");
+
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "error" });
   const [broken] = document.errors;
-  if (broken) throw fault(file, lineAt(broken.pos[0]), `is not valid YAML: ${broken.message}`);
+  if (broken) throw fault(file, lineAt(text, broken.pos[0]), `is not valid YAML: ${broken.message}`);
 
   let input: unknown;
   try {
@@ -31,7 +36,7 @@ export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schem
   } catch (error) {
     throw fault(file, 1, `is not valid YAML: ${(error as Error).message}`);
   }
-  const lineOf = (...path: PropertyKey[]): number => lineAt(offsetOf(document, path));
+  const lineOf = (...path: PropertyKey[]): number => lineAt(text, offsetOf(document, path));
   const sourceOf = (...path: PropertyKey[]): string | undefined => {
     const node = document.getIn(path, true);
     return isScalar(node) ? node.source : undefined;

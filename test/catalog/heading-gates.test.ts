@@ -90,6 +90,11 @@ describe("boundaries", () => {
     expect((await marksByMode({ "AGENTS.md": `## ${title}\n[a]` })).minimal).toBe("");
   });
 
+  it("are found behind no-break spaces", async () => {
+    const text = "## Red lines\n[a]\n## Voice\n<!-- modes: full -->\n[b]".replaceAll(" ", "\u00a0");
+    expect(await marksByMode({ "AGENTS.md": text })).toEqual({ full: "ab", task: "a", minimal: "a" });
+  });
+
   it("yield to a gate, and take nothing from the team or private notes", async () => {
     const files = {
       "SOUL.md": "## Boundaries\n[a]",

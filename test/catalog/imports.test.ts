@@ -101,7 +101,7 @@ describe("an @path import", () => {
   it("is not lost in silence behind hundreds of mentions", async () => {
     const mentions = Array.from({ length: 300 }, (_, n) => `@user${n}`).join(" ");
     const bot = await openBot({ "AGENTS.md": `${mentions}\n@docs/git.md`, "docs/git.md": "Rebase." });
-    expect(bot.warnings).toMatchObject([{ message: expect.stringContaining('"docs/git.md" is past the first 200') }]);
+    expect(bot.warnings).toMatchObject([{ message: expect.stringContaining('"docs/git.md" comes after too many') }]);
   });
 
   it.each(["", "/srv/app/", "../"])("among files sent under %j reaches only those files", async (folder) => {

@@ -18,6 +18,7 @@ describe("a skill loads with its name and whole description", () => {
     ["nested keys of the same names", front("description: One.\nmetadata:\n  name: x\n  description: y"), "One."],
     ["keys in other scripts", front("name: tidy\n作者: 团队\ndescription: One.\nx.y: 1"), "One."],
     ["no space after the colons", front("name:tidy\ndescription:One.\nversion:2"), "One."],
+    ["a key of two words below the name", front("name: tidy\ndate created: today\ndescription: One."), "One."],
     ["capital keys", front("Name: tidy\nDescription: One."), "One."],
     ["an indented block", front("  name: tidy\n  description: One.\n  x: { toString: 1 }"), "One."],
     ["JSON", front('{\n"name": "tidy",\n"description": "One.",\n"v": 1\n}'), "One."],

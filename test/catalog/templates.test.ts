@@ -74,6 +74,12 @@ describe("a bad template stops start-up with its file and line", () => {
     ["tools.yaml", { "tools.yaml": "read: [cat]\nshel: [sh]" }, /^tools.yaml:2: shel: /],
     ["models.yaml", { "models.yaml": "models:\n  mine:\n    factor: 2" }, /^models.yaml:3: models.mine.factor/],
     ["agent.yaml", { "agents/a/agent.yaml": "name: A\nmode: minmal" }, /^agents\/a\/agent.yaml:2: .*"minmal"/],
+    [
+      "a pasted no-break space",
+      { "agents/a/agent.yaml": "vars:\n  a:\u00a0b" },
+      /^agents\/a\/agent.yaml:2: .*no-break/,
+    ],
+    ["a pasted fence", { "tools.yaml": "```yaml\nread: [cat]\n```" }, /^tools.yaml:1: .*fence/],
     ["omit", { "agents/a/agent.yaml": "name: A\nomit: [stile]" }, /^agents\/a\/agent.yaml:2: .*"stile"/],
     ["a workspace that is not there", { "agents/a/agent.yaml": "\nworkspace: w" }, /^agents\/a\/agent.yaml:2: /],
     ["an agent's section", { "agents/a/sections/x.md": section("{{ nope }}") }, /^agents\/a\/sections\/x.md:4: /],

@@ -25,13 +25,11 @@ export function parseSkillFile(raw: string): SkillFile {
     return { problem: `its front matter is longer than ${LONGEST_FRONT_MATTER} characters`, line };
 
   const fields = readFields(frontMatter ?? "");
-  const description = fields.get("description") || firstParagraph(body);
+  const description = oneLine(fields.get("description") ?? "") || firstParagraph(body);
   if (!description) return { problem: "it has no description, and no text to take one from", line };
+  // Whatever follows a word, on its line or below, is a comment or another field.
   const word = (key: string): string | undefined =>
-    fields
-      .get(key)
-      ?.replace(/(?:^|\s)#.*/, "")
-      .trim() || undefined;
+    oneLine((fields.get(key) ?? "").replace(/(?:(?:^|\s)#|\n).*/s, "")) || undefined;
   return {
     name: word("name"),
     description,
@@ -41,7 +39,7 @@ export function parseSkillFile(raw: string): SkillFile {
 
 const WANTED = ["name", "description", "disable-model-invocation"];
 /** A key at the margin. The colon of an address that a description wraps onto is not one. */
-const KEY = /^["']?([\p{L}\d_.$-]+)["']?[ \t]*:(?!\/\/)/u;
+const KEY = /^["']?([\p{L}\d_.$-]+)["']?\s*:(?!\/\/)/u;
 
 function readFields(frontMatter: string): Map<string, string> {
   const values = new Map<string, string[]>();
@@ -55,7 +53,7 @@ function readFields(frontMatter: string): Map<string, string> {
   }
   // No key is at the margin where the whole block is indented or in braces.
   const whole = values.size === 0 || frontMatter.startsWith("{") ? yamlFields(frontMatter) : {};
-  return new Map(WANTED.map((key) => [key, oneLine(scalarText(whole[key]) ?? readValue(values.get(key) ?? []))]));
+  return new Map(WANTED.map((key) => [key, scalarText(whole[key]) ?? readValue(values.get(key) ?? [])]));
 }
 
 function readValue(lines: readonly string[]): string {

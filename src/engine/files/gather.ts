@@ -36,8 +36,8 @@ export interface FileSource {
 }
 
 const MOST_IMPORT_HOPS = 5;
-/** Of one file's imports, counting the `@words` that turn out to be none. */
-const MOST_IMPORTS = 200;
+/** These count the `@words` that turn out to be no imports. */
+const MOST_IMPORTS = { ofOneFile: 200, inAll: 2000 };
 const IMPORTING_SLOTS: readonly Slot[] = ["persona", "instructions", "project"];
 
 export function sentFiles(files: readonly SentFile[], field: string): FileSource {
@@ -67,6 +67,7 @@ export function* gatherFiles(
   const claimed = new Map(listed.filter(({ slot }) => slot).map(({ path }) => [path, path]));
   const byText = new Map<string, GatheredFile>();
   const overrides = new Map<string, GatheredFile>();
+  let importsLeft = MOST_IMPORTS.inAll;
 
   function* take(file: GatheredFile, hops: number): Work<void> {
     const { path, slot, content } = file;
@@ -83,9 +84,11 @@ export function* gatherFiles(
     if (!IMPORTING_SLOTS.includes(slot)) return;
 
     const imports = [...(yield* findImports(content))];
-    for (const written of imports.slice(0, MOST_IMPORTS)) yield* follow(written, file, hops + 1);
-    const late = imports.slice(MOST_IMPORTS).find(looksLikeFile);
-    if (late) warn("import-not-followed", path, `the import ${quote(late)} is past the first ${MOST_IMPORTS}`);
+    const tried = Math.min(imports.length, MOST_IMPORTS.ofOneFile, importsLeft);
+    importsLeft -= tried;
+    for (const written of imports.slice(0, tried)) yield* follow(written, file, hops + 1);
+    const late = imports.slice(tried).find(looksLikeFile);
+    if (late) warn("import-not-followed", path, `the import ${quote(late)} comes after too many others`);
     file.pointer = saysOnly(content, file.imports);
   }
 

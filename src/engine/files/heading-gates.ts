@@ -24,7 +24,7 @@ interface Reach {
   boundary: boolean;
 }
 
-const GATE = String.raw`<!--[ \t]*modes?[ \t]*[:=]([^\n<>]*)-->(?=\n|$)`;
+const GATE = String.raw`<!--[ \t\xa0]*modes?[ \t\xa0]*[:=]([^\n<>]*)-->(?=\n|$)`;
 const GATE_LINE = new RegExp(String.raw`(?<=^|\n)[ \t]*${GATE}\n?`, "gi");
 const GATE_IN_HEADING = new RegExp(` ?${GATE}`, "gi");
 const BOUNDARY_TITLE = new RegExp(
@@ -33,7 +33,9 @@ const BOUNDARY_TITLE = new RegExp(
     "(?<![a-z])(?:security|boundar(?:y|ies)|guardrails?|red[ -]?lines?|external (?:actions?|vs|versus))(?![a-z])",
     "安全|[边邊]界|[红紅][线線]|外部(?:操作|行[动動为為]| ?vs)|セキュリティ|境界|안전|보안",
     "sicherheit|sécurité|seguridad|segurança|безопасност",
-  ].join("|"),
+  ]
+    .join("|")
+    .replaceAll(" ", "\\s"),
   "i",
 );
 const UNGATED: Reach = { modes: undefined, boundary: false };
@@ -55,6 +57,7 @@ export function* gateFiles(files: readonly GatheredFile[]): Work<(GatheredFile &
       due.add(target);
     });
     texts.set(file, text);
+    yield;
   }
   return files.flatMap((file) => {
     const text = texts.get(file);

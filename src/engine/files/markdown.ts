@@ -32,7 +32,8 @@ export function withoutFrontMatter(text: string): string {
 }
 
 const FENCE_OPEN = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*)$/s;
-const ATX_HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/s;
+/** Any space will do: where # is typed with Alt, the space after it often comes out as a no-break one. */
+const ATX_HEADING = /^ {0,3}(#{1,6})(?:\s+(.*))?$/s;
 const UNDERLINE = /^(?:={2,}|-{2,})$/;
 const LINES_PER_PAUSE = 2000;
 
@@ -53,7 +54,12 @@ export function* splitBlocks(text: string): Work<Block[]> {
   };
   const heading = (start: number, end: number, level: number, title: string): void => {
     flush("prose", start);
-    blocks.push({ kind: "heading", text: text.slice(start, end), level, title: title.trim() });
+    blocks.push({
+      kind: "heading",
+      text: text.slice(start, end),
+      level,
+      title: title.trim(),
+    });
     flushed = end;
   };
 
@@ -91,7 +97,7 @@ function closesFence(line: string, fence: string): boolean {
 
 /** A checklist of only headings, comments, rules and empty bullets asks for nothing. */
 export function hasContent(text: string): boolean {
-  return /^(?![ \t]*(?:#+(?:[ \t]|$)|(?:[-*+][ \t]*\[[ xX]?\]|[-*+_=]*|```\w*)$))/m.test(
+  return /^(?![ \t]*(?:#+(?:\s|$)|(?:[-*+][ \t]*\[[ xX]?\]|[-*+_=]*|```\w*)$))/m.test(
     text.replace(/<!--[\s\S]*?(?:-->|$)/g, "").trim(),
   );
 }
