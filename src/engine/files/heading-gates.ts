@@ -27,7 +27,7 @@ interface Reach {
 const GATE = String.raw`<!--[ \t\xa0]*modes?[ \t\xa0]*[:=]([^\n<>]*)-->(?=\n|$)`;
 const GATE_LINE = new RegExp(String.raw`(?<=^|\n)[ \t]*${GATE}\n?`, "gi");
 const GATE_IN_HEADING = new RegExp(` ?${GATE}`, "gi");
-const BOUNDARY_TITLE = new RegExp(
+export const BOUNDARY_TITLE = new RegExp(
   [
     "(?<![a-z]|(?:type|thread|null|memory)[ -])safety(?![a-z])",
     "(?<![a-z])(?:security|boundar(?:y|ies)|guardrails?|red[ -]?lines?|external (?:actions?|vs|versus))(?![a-z])",

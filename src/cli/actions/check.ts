@@ -1,0 +1,32 @@
+import { CatalogError, type CatalogReply, createPromptgate } from "../../service/index.ts";
+import type { CatalogFlags } from "../flags.ts";
+import { faultLine } from "../output/failure.ts";
+import { paint, print, printJson, printWarnings } from "../output/terminal.ts";
+import { counted } from "../output/words.ts";
+
+export async function check({ templates, json }: CatalogFlags): Promise<void> {
+  const checked = await load(templates, true);
+  const faults = checked instanceof CatalogError ? checked.faults : [];
+  // A catalog that only breaks a rule still loads, and its warnings may be the explanation.
+  const loaded = checked instanceof CatalogError ? await load(templates, false) : checked;
+  const { agents = [], variants = [], roles = [], warnings = [] } = loaded instanceof CatalogError ? {} : loaded;
+  const ok = faults.length === 0;
+  if (!ok) process.exitCode = 1;
+  if (json) return printJson({ ok, faults, warnings, agents, variants, roles });
+
+  printWarnings(warnings);
+  const warned = counted(warnings.length, "warning");
+  if (!ok) return print([...faults.map(faultLine), paint("red", `${counted(faults.length, "fault")}, ${warned}.`)]);
+  const sizes = [counted(agents.length, "agent"), counted(variants.length, "variant"), counted(roles.length, "role")];
+  const subject = templates === undefined ? "The shipped catalog" : "The catalog";
+  print([`${paint("green", `${subject} is sound:`)} ${sizes.join(", ")}, ${warned}.`]);
+}
+
+async function load(templates: string | undefined, rules: boolean): Promise<CatalogReply | CatalogError> {
+  try {
+    return (await createPromptgate({ templates, rules })).catalog();
+  } catch (error) {
+    if (error instanceof CatalogError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,21 @@
+import type { RequestFlags } from "../flags.ts";
+import { openSubject } from "../input/subject.ts";
+import { inertText, print, printJson, printWarnings } from "../output/terminal.ts";
+
+export async function preview(flags: RequestFlags & { explain?: boolean }): Promise<void> {
+  const { gate, request, agentWarnings } = await openSubject(flags);
+  if (flags.json) return printJson(await gate.preview(request));
+
+  if (flags.explain) {
+    const { explanation } = await import("../output/explanation.ts");
+    const reply = await gate.preview(request);
+    printWarnings([...agentWarnings, ...reply.warnings]);
+    return print(...explanation(reply));
+  }
+
+  const { prefix, session, turn, warnings } = await gate.render(request);
+  const prompt = [prefix, session, turn].filter(Boolean).join("\n\n");
+  printWarnings([...agentWarnings, ...warnings]);
+  // A pipe gets the very bytes that a model would.
+  print([process.stdout.isTTY ? inertText(prompt) : prompt]);
+}
