@@ -1,11 +1,11 @@
 import type { Keep, LayerName } from "../contract/codes.ts";
-import { fieldError } from "../contract/error.ts";
+import { fieldError, listNames } from "../contract/error.ts";
 import type { Warning } from "../contract/replies.ts";
 import type { Agent } from "./agent.ts";
-import { type Cuttable, listCuttables } from "./cuts.ts";
+import { type Cuttable, listCuttables, pinnedVariable } from "./cuts.ts";
 import { type Count, type Draft, draftSections, joinDrafts, type Layer } from "./layer.ts";
 import { type ModelFacts, scaleTokens } from "./models.ts";
-import { bodiesOf, reads, type Scope, type Section, type Situation } from "./sections.ts";
+import { bodiesOf, reads, renderSection, type Scope, type Section, type Situation } from "./sections.ts";
 import type { Work } from "./work.ts";
 
 export interface Fitting {
@@ -41,18 +41,9 @@ export function* fitToBudget(fitting: Fitting): Work<Layer> {
 
   const uncut = yield* attempt([]);
   if (uncut) return uncut;
-  const steps = planSteps(whole, fitting);
+  const steps = yield* planSteps(whole, fitting);
   const found = yield* firstFit(steps.length, (index) => attempt(steps.slice(0, index + 1)));
-  if (!found) {
-    const ids = whole
-      .filter(({ section, text }) => text && section.keep === "essential")
-      .map(({ section }) => section.id);
-    throw fieldError(
-      `budget.${layer}`,
-      `${budget} tokens cannot hold the essential sections (${ids.slice(0, 20).join(", ")})`,
-      "over-budget",
-    );
-  }
+  if (!found || (layer === "prefix" && !found.layer.text)) throw overBudget(whole, fitting);
 
   // The step that made it fit may have been more than was needed: keep as much of that file or list as there is room for.
   const last = steps[found.index];
@@ -65,19 +56,34 @@ export function* fitToBudget(fitting: Fitting): Work<Layer> {
   return (longer ?? found).layer;
 }
 
-function planSteps(whole: readonly Draft[], { layer, agent, situation, scope, cutMark }: Fitting): Step[] {
-  const present = (keep: Keep): Section[] =>
-    whole.flatMap(({ section, text }) => (text && section.keep === keep ? section : [])).reverse();
+function overBudget(whole: readonly Draft[], { layer, budget }: Fitting): Error {
+  const ids = whole.flatMap(({ section, text }) => (text && section.keep === "essential" ? section.id : []));
+  const what = ids.length > 0 ? `the essential sections (${listNames(ids, 20)})` : "any section";
+  return fieldError(`budget.${layer}`, `${budget} tokens cannot hold ${what}`, "over-budget");
+}
+
+function* planSteps(whole: readonly Draft[], fitting: Fitting): Work<Step[]> {
+  const { layer, agent, situation, scope, cutMark } = fitting;
+  const present = (keep: Keep): Draft[] => whole.filter(({ section, text }) => text && section.keep === keep);
+  const dropping = (drafts: readonly Draft[]): Step[] => drafts.map(({ section }) => ({ drop: section })).reverse();
   const normal = present("normal");
-  const cuts = listCuttables(layer, scope, cutMark, agent.pinnedSkills).filter(({ variable }) =>
-    normal.some((section) => sectionReads(section, situation, variable)),
-  );
-  const holdsPinned = (section: Section): boolean =>
-    agent.views[situation.mode].pinnedSkills.length > 0 && sectionReads(section, situation, "agent.pinnedSkills");
+  const cuts = listCuttables(layer, scope, cutMark, agent.pinnedSkills).map((cut) => ({ cut, kept: 0 }));
+
+  // A section may read what it does not print, such as skills that a tool searches. To cut those would be no cut.
+  const printed = new Set<string>();
+  for (const variable of new Set(cuts.map(({ cut }) => cut.variable))) {
+    const ofVariable = cuts.filter(({ cut }) => cut.variable === variable);
+    const drafts = yield* redraft(normal, ofVariable, fitting);
+    if (drafts.some(({ text }, index) => text !== normal[index]?.text)) printed.add(variable);
+  }
+
+  const pinned = pinnedVariable(layer, scope, agent.pinnedSkills);
+  const holdsPinned = ({ section }: Draft): boolean => pinned !== undefined && sectionReads(section, situation, pinned);
   return [
-    ...present("polish").map((drop) => ({ drop })),
-    ...cuts.map((cut) => ({ cut, kept: 0 })),
-    ...normal.toSorted((a, b) => Number(holdsPinned(a)) - Number(holdsPinned(b))).map((drop) => ({ drop })),
+    ...dropping(present("polish")),
+    ...cuts.filter(({ cut }) => printed.has(cut.variable)),
+    ...dropping(normal.filter((draft) => !holdsPinned(draft))),
+    ...dropping(normal.filter(holdsPinned)),
   ];
 }
 
@@ -98,9 +104,9 @@ function* redraft(whole: readonly Draft[], steps: readonly Step[], { situation, 
     const { section, text } = draft;
     const stale =
       text && section.keep !== "essential" && [...variables].some((it) => sectionReads(section, situation, it));
-    if (dropped.has(section)) drafts.push({ section, reason: "budget", text: "" });
-    else if (stale) drafts.push(...(yield* draftSections([section], situation, cutScope)));
-    else drafts.push(draft);
+    const left = dropped.has(section) ? "" : stale ? renderSection(section, situation, cutScope) : text;
+    drafts.push(left === text ? draft : { section, reason: left ? "included" : "budget", text: left });
+    if (stale) yield;
   }
   return drafts;
 }

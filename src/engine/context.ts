@@ -1,6 +1,7 @@
 import type { Warning } from "../contract/replies.ts";
 import type { Context } from "../contract/requests.ts";
 import type { Agent } from "./agent.ts";
+import { fingerprint } from "./digest.ts";
 import { type Doc, docsIn, gatherFiles, sentFiles } from "./files/gather.ts";
 import { broadestFirst, contextSlot } from "./files/paths.ts";
 import type { Layer } from "./layer.ts";
@@ -19,12 +20,17 @@ export interface SessionMatter {
   warnings: Warning[];
 }
 
+export interface Admitted extends SessionMatter {
+  /** The same for any two requests with the same audience and context, however each spells or orders it. */
+  contextId: string;
+}
+
 /** The agent's own notes reach only an audience that is known to be private, and never a child. */
 export function mayHearPrivate({ audience, role }: Situation): boolean {
   return audience === "private" && role === undefined;
 }
 
-export function* admitContext(sent: Context, agent: Agent, situation: Situation, prefix: Layer): Work<SessionMatter> {
+export function* admitContext(sent: Context, agent: Agent, situation: Situation, prefix: Layer): Work<Admitted> {
   const child = situation.role !== undefined;
   const gathered = yield* gatherFiles(sentFiles(sent.files ?? [], "context.files"), contextSlot);
   const { skills, warnings: skillWarnings } = pickSkills(sentSkills(sent.skills ?? []));
@@ -35,6 +41,10 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
   // The caller chose to send these, so they need no more than an audience that is not known to be shared.
   let memory = textOrNull(sent.memory);
   let notes = docsIn(gathered.files, "private");
+  const project = docsIn(gathered.files, "project");
+  const environment = flatten(sent.environment);
+  const vars = flatten(sent.vars);
+  const contextId = fingerprint([situation.audience, project, notes, skills, memory, environment, vars]);
   if (child || situation.audience === "shared") {
     const why = `is private, and is withheld from ${child ? "a child" : "a shared audience"}`;
     if (memory) warnings.push({ code: "private-withheld", message: `context.memory ${why}` });
@@ -44,7 +54,7 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
   }
 
   const said = alreadySaid(agent, situation, prefix, own);
-  const files = broadestFirst([...docsIn(gathered.files, "project"), ...notes]).filter(({ path, content }) => {
+  const files = broadestFirst([...project, ...notes]).filter(({ path, content }) => {
     const ownPath = agent.ungated.find((file) => file.content === content)?.path;
     const twin = said.files.find((file) => file.content === content || file.path === ownPath);
     if (twin)
@@ -61,14 +71,15 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
   const heartbeat = docsIn(gathered.files, "heartbeat");
 
   return {
-    context: { files, skills: newSkills, memory, environment: flatten(sent.environment), vars: flatten(sent.vars) },
+    context: { files, skills: newSkills, memory, environment, vars },
     private: own,
     heartbeat: heartbeat.length > 0 ? heartbeat : agent.heartbeat,
+    contextId,
     warnings,
   };
 }
 
-/** The agent's files and skills that the model reads anyway. After a budget's cut, we cannot count on any. */
+/** The agent's files and skills that the model reads anyway. What a budget has cut is not among them. */
 function alreadySaid(
   agent: Agent,
   situation: Situation,
@@ -77,17 +88,21 @@ function alreadySaid(
 ): { files: Doc[]; skills: Map<string, Skill> } {
   const view = agent.views[situation.mode];
   const has = (id: string): boolean =>
-    prefix.warnings.length === 0 &&
     prefix.parts.some((part) => part.id === id && part.reason === "included") &&
     agent.sections.prefix.some((section) => section.id === id && section.builtin);
   const notes = agent.sections.session.some(({ id, builtin, excluded }) => id === "private" && builtin && !excluded)
     ? own
     : [];
-  const listed = situation.tools.byCapability["skill-search"]
-    ? view.pinnedSkills
-    : [...view.pinnedSkills, ...view.skills];
+  const cutFiles = new Set(prefix.warnings.map(({ file }) => file));
+  const whole = (["persona", "instructions", "team"] as const)
+    .filter(has)
+    .flatMap((slot) => view[slot])
+    .filter(({ path }) => !cutFiles.has(path));
+  const listsAll =
+    !situation.tools.byCapability["skill-search"] && !prefix.warnings.some(({ code }) => code === "budget-skills-cut");
+  const listed = listsAll ? [...view.pinnedSkills, ...view.skills] : view.pinnedSkills;
   return {
-    files: [...(["persona", "instructions", "team"] as const).filter(has).flatMap((slot) => view[slot]), ...notes],
+    files: [...whole, ...notes],
     skills: new Map(has("skills") ? listed.map((skill) => [skill.name, skill]) : []),
   };
 }

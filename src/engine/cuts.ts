@@ -1,6 +1,7 @@
 /** The files and skills in a layer's scope that a budget may cut short, and how each is cut. */
 import type { LayerName } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
+import { leadingCharacters } from "./characters.ts";
 import type { Doc } from "./files/gather.ts";
 import { depthOf } from "./files/paths.ts";
 import type { Scope } from "./sections.ts";
@@ -34,22 +35,42 @@ export function listCuttables(layer: LayerName, scope: Scope, mark: string, pinn
     `${leadingCharacters(text, kept).trimEnd()}\n${mark}`.trimStart();
 
   const cutFiles = (variable: string): Ranked[] =>
-    get<Doc[]>(scope, variable).map(({ path, content }, index) => ({
-      ...textCuttable(variable, path, content),
-      depth: depthOf(path),
-      cut: (it, kept) =>
-        set(it, variable, get<Doc[]>(it, variable).with(index, { path, content: shorten(content, kept) })),
+    get<Doc[]>(scope, variable).map((doc) => ({
+      ...textCuttable(variable, doc.path, doc.content),
+      depth: depthOf(doc.path),
+      cut(it, kept) {
+        const docs = get<Doc[]>(it, variable);
+        const content = shorten(doc.content, kept);
+        // One bare mark stands for all the files that go: a label for each would crowd out those that stay.
+        const goes = content === mark && docs.some((other) => other.content === mark);
+        const at = docs.indexOf(doc);
+        return set(it, variable, goes ? docs.toSpliced(at, 1) : docs.with(at, { path: doc.path, content }));
+      },
     }));
-  const cutText = (variable: string): Ranked => {
+  const cutText = (variable: string): Ranked[] => {
     const text = get<string | null>(scope, variable) ?? "";
-    return { ...textCuttable(variable, variable, text), cut: (it, kept) => set(it, variable, shorten(text, kept)) };
+    return [{ ...textCuttable(variable, variable, text), cut: (it, kept) => set(it, variable, shorten(text, kept)) }];
   };
-  // A text no longer than the mark is left whole: cutting it would gain nothing.
-  const longTexts = [...files.flatMap(cutFiles), ...texts.map(cutText)].filter((it) => it.characters > mark.length);
+  // The first of a group gives way to the mark, which gains nothing if the mark is as long.
+  const worthCutting = (group: Ranked[]): Ranked[] =>
+    group.sort(inCuttingOrder).filter((it, index) => index > 0 || it.characters > mark.length);
+
   const lists = skills.map((variable) => skillCuttable(variable, get(scope, variable), new Set(pinned)));
-  return [...longTexts, ...lists.filter((it) => it.length > 0)].sort(
-    (a, b) => a.depth - b.depth || b.characters - a.characters,
-  );
+  return [...files.map(cutFiles), ...texts.map(cutText)]
+    .flatMap(worthCutting)
+    .concat(lists.filter((it) => it.length > 0))
+    .sort(inCuttingOrder);
+}
+
+function inCuttingOrder(a: Ranked, b: Ranked): number {
+  return a.depth - b.depth || b.characters - a.characters;
+}
+
+/** The variable that holds a layer's pinned skills, if it has any. */
+export function pinnedVariable(layer: LayerName, scope: Scope, pinned: readonly string[]): string | undefined {
+  const variable = layer === "prefix" ? "agent.pinnedSkills" : "context.skills";
+  const names = new Set(pinned);
+  return get<Skill[]>(scope, variable).some(({ name }) => names.has(name)) ? variable : undefined;
 }
 
 function textCuttable(variable: string, name: string, text: string): Omit<Ranked, "cut"> {
@@ -86,22 +107,6 @@ function skillCuttable(variable: string, skills: readonly Skill[], pinned: Reado
       message: `The budget leaves out ${loose.length - kept} of ${skills.length} skills, from ${loose[kept]?.name} on.`,
     }),
   };
-}
-
-/** Whatever joins the character before it: either side of a joiner, a mark, a skin tone, a tag, or half a flag. */
-const JOINED =
-  /(?<=\u200d)|\u200d|[\p{M}\p{Emoji_Modifier}\u{e0020}-\u{e007f}]|(?<=(?<!\p{RI})(?:\p{RI}{2})*\p{RI})\p{RI}/uy;
-const LONGEST_CHARACTER = 64;
-
-/** At most `length` units from the start, never ending inside what a reader sees as one character. */
-function leadingCharacters(text: string, length: number): string {
-  let end = length;
-  for (; end > 0; end--) {
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) continue;
-    JOINED.lastIndex = end;
-    if (length - end >= LONGEST_CHARACTER || !JOINED.test(text)) break;
-  }
-  return text.slice(0, end);
 }
 
 function get<T>(scope: Scope, variable: string): T {

@@ -24,9 +24,11 @@ function sameText(a: BuildRecord, b: BuildRecord): boolean {
   return a.prefixHash === b.prefixHash && a.sessionHash === b.sessionHash;
 }
 
-/** An input that differs is only a cause when the text differs too. */
+/** An input that differs is only a cause when the text differs too, and the context reaches only the session text. */
 export function causesOfChange(last: BuildRecord | undefined, next: BuildRecord): ChangeCause[] {
-  return !last || sameText(last, next) ? [] : CHANGE_CAUSES.filter((cause) => last[cause] !== next[cause]);
+  if (!last || sameText(last, next)) return [];
+  const sameSession = last.sessionHash === next.sessionHash;
+  return CHANGE_CAUSES.filter((cause) => last[cause] !== next[cause] && !(cause === "context" && sameSession));
 }
 
 export function sameRecord(last: BuildRecord | undefined, next: BuildRecord): boolean {

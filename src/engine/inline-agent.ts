@@ -4,10 +4,10 @@ import { type Agent, AgentFault, createAgent } from "./agent.ts";
 import { fingerprint } from "./digest.ts";
 import { gatherFiles, sentFiles } from "./files/gather.ts";
 import { agentSlot } from "./files/paths.ts";
-import { defineSection, gateFault, literalBody, type Section } from "./sections.ts";
+import { defineSection, gateFault, inPromptOrder, literalBody, type Section } from "./sections.ts";
 import { sentSkills } from "./skills.ts";
 import type { Templates } from "./templates.ts";
-import { byCodePoint, normalizeLines } from "./text.ts";
+import { normalizeLines } from "./text.ts";
 import type { Work } from "./work.ts";
 
 export function* createInlineAgent(inline: InlineAgent, templates: Templates): Work<Agent> {
@@ -28,7 +28,7 @@ export function* createInlineAgent(inline: InlineAgent, templates: Templates): W
     files,
     skills: sentSkills(inline.skills ?? []),
     sections: [...sections.values()],
-    sectionsHash: fingerprint((inline.sections ?? []).toSorted((a, b) => byCodePoint(a.id, b.id))),
+    sectionsHash: fingerprint([...sections.values()].sort(inPromptOrder).map(essenceOf)),
     warnings,
   };
   yield;
@@ -41,4 +41,12 @@ export function* createInlineAgent(inline: InlineAgent, templates: Templates): W
       ? fieldError(`agent.${where.setting}`, message)
       : fieldError("agent.files", `${where.file}:${where.line}: ${message}`);
   }
+}
+
+/** What a section says and when, whatever the order of the lists in its gate. */
+function essenceOf({ id, title, modes, layer, order, keep, when, gap, body }: Section): unknown[] {
+  const conditions = Object.entries(when).flatMap(([name, value]) =>
+    value == null ? [] : [value].flat().map((item) => `${name} ${item}`),
+  );
+  return [id, title, modes.toSorted(), layer, order, keep, conditions.sort(), gap, body.render({})];
 }

@@ -9,12 +9,17 @@ export function fileWarning(code: WarningCode, file: string, message: string, li
     : { code, message: `${file}:${line}: ${message}`, file, line };
 }
 
-/** Keeps a reply short, whatever was sent. */
+/** Keeps a reply short, whatever was sent, and hides no kind of warning. Its input may hold a list that it has capped. */
 export function capWarnings(warnings: Warning[]): Warning[] {
-  const more = warnings.length - MOST_WARNINGS;
-  if (more <= 0) return warnings;
-  return [
-    ...warnings.slice(0, MOST_WARNINGS),
-    { code: "more-warnings", message: `${more} more warnings are left out.` },
-  ];
+  if (warnings.length <= MOST_WARNINGS) return warnings;
+  const shown: Warning[] = [];
+  const codes = new Set<WarningCode>();
+  let more = 0;
+  for (const warning of warnings) {
+    if (warning.code === "more-warnings") more += Number.parseInt(warning.message, 10);
+    else if (shown.length < MOST_WARNINGS || !codes.has(warning.code)) shown.push(warning);
+    else more++;
+    codes.add(warning.code);
+  }
+  return more > 0 ? [...shown, { code: "more-warnings", message: `${more} more warnings are left out.` }] : shown;
 }

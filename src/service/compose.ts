@@ -130,7 +130,7 @@ function* tokensOf({ model: { facts } }: Run, layers: Layers): Work<TokenCounts>
   return { prefix, session, turn, total: prefix + session + turn, exact };
 }
 
-function recordOf(run: Run, { prefix, session }: Layers): BuildRecord {
+function recordOf(run: Run, { prefix, session, contextId }: Layers): BuildRecord {
   return {
     templates: run.subject.catalog.templates.hash,
     agent: run.subject.agent.hash,
@@ -139,7 +139,7 @@ function recordOf(run: Run, { prefix, session }: Layers): BuildRecord {
     tools: run.tools.id,
     restrictions: run.restrictions,
     budget: `${budgetKey(run, "prefix")} ${budgetKey(run, "session")}`,
-    context: run.context,
+    context: contextId,
     prefixHash: prefix.hash,
     sessionHash: session.hash,
     plan: run.plan,

@@ -20,13 +20,15 @@ export interface Layers {
   session: HashedLayer;
   turn: Layer;
   memoized: boolean;
+  contextId: string;
 }
 
 export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined): Work<Layers> {
   const { agent, request } = run.subject;
   if (saved) {
     const matter = yield* admitContext(request.context ?? {}, agent, run, saved.prefix);
-    return { prefix: saved.prefix, session: saved.session, turn: yield* freshTurn(run, matter), memoized: true };
+    const turn = yield* freshTurn(run, matter);
+    return { prefix: saved.prefix, session: saved.session, turn, memoized: true, contextId: matter.contextId };
   }
 
   const key = prefixKey(run);
@@ -48,7 +50,7 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
     turn = yield* freshTurn(run, session.matter);
     if (turnKey) memos.turns.set(turnKey, turn);
   }
-  return { prefix, session: session.layer, turn, memoized: known !== undefined };
+  return { prefix, session: session.layer, turn, memoized: known !== undefined, contextId: session.matter.contextId };
 }
 
 function prefixKey(run: Run): string {
@@ -91,7 +93,7 @@ function* freshSession(run: Run, prefix: Layer): Work<SessionEntry> {
   };
   return {
     layer: yield* hashed(layer),
-    matter: { context, private: kept("private", matter.private, []), heartbeat: matter.heartbeat, warnings: [] },
+    matter: { ...matter, context, private: kept("private", matter.private, []), warnings: [] },
   };
 }
 
@@ -121,7 +123,9 @@ function* assemble(layer: LayerName, run: Run, scope: Scope): Work<Layer> {
       count: createMeter(),
     });
   } catch (error) {
-    throw error instanceof CatalogError ? new PromptgateError("render-failed", error.message.slice(0, 500)) : error;
+    throw error instanceof CatalogError
+      ? new PromptgateError("render-failed", error.message.slice(0, 500).toWellFormed())
+      : error;
   }
 }
 

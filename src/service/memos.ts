@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Agent } from "../engine/agent.ts";
-import type { SessionMatter } from "../engine/context.ts";
+import type { Admitted } from "../engine/context.ts";
 import { bytesOfLayer, type HashedLayer, type Layer } from "../engine/layer.ts";
 import type { Model } from "../engine/models.ts";
 import type { ToolSet } from "../engine/tools.ts";
@@ -14,7 +14,7 @@ export interface PrefixEntry {
 export interface SessionEntry {
   layer: HashedLayer;
   /** What the turn is rendered from. */
-  matter: SessionMatter;
+  matter: Admitted;
 }
 
 /** Each is bounded in bytes. Every key starts from the templates' hash, so a reload need clear nothing. */

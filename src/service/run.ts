@@ -15,7 +15,7 @@ export interface Run extends Situation {
   budget: Record<LayerName, number | undefined>;
   /** Stands for plan, unattended and role. */
   restrictions: string;
-  /** Stands for the audience and the context, but for what goes in the turn. */
+  /** The memo key of the audience and the context as it was sent, but for what goes in the turn. */
   context: string;
 }
 

@@ -27,8 +27,9 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).toLowerCase();
 }
 
+/** Of a clean path. `../AGENTS.md` is broader than `AGENTS.md`, and so is less deep. */
 export function depthOf(path: string): number {
-  return path.split("/").length;
+  return path.split("/").reduce((depth, name) => depth + (name === ".." ? -1 : 1), 0);
 }
 
 /** A skill that is called `memory` is about memory, and is none. */
