@@ -1,0 +1,153 @@
+import { describe, expect, it } from "vitest";
+import { openGate, tempFolder, writeFiles } from "../support/catalog.ts";
+import { filesOf, trueTokens } from "../support/prompts.ts";
+
+const agent = { id: "a", files: filesOf({ "SOUL.md": "Calm.", "USER.md": "Likes tea." }) };
+const base = { agent, sessionKey: "k", tools: ["read", "bash"], model: "gpt-5" };
+
+describe("the memo", () => {
+  it("serves one prefix to every session, context, audience and spelling of the model", async () => {
+    const gate = await openGate();
+    const first = await gate.build(base);
+    expect(first.cache).toEqual({ key: expect.stringMatching(/^[\w-]{16,64}$/), memoized: false, changed: [] });
+    const other = { sessionKey: "other", model: "azure/GPT-5.1", audience: "private", context: { memory: "Rain." } };
+    expect((await gate.build({ ...base, ...other })).cache).toEqual({ ...first.cache, memoized: true });
+  });
+
+  it("gives the same key to the same bytes, whatever they were made from", async () => {
+    const gate = await openGate();
+    const first = await gate.build({ ...base, mode: "none" });
+    const second = await gate.build({ ...base, mode: "none", tools: [], model: "claude" });
+    expect(second.cache).toMatchObject({ key: first.cache.key, memoized: false });
+  });
+
+  it("is safe from a caller who changes a reply", async () => {
+    const gate = await openGate();
+    const request = { ...base, tools: ["read", "edit"], plan: true, audience: "shared", context: { memory: "Rain." } };
+    await gate.build(request);
+    const reply = await gate.build(request);
+    const copy = structuredClone(reply);
+    reply.tools.push("bash");
+    reply.removedTools[0].name = reply.warnings[0].message = "changed";
+    expect(await gate.build(request)).toEqual(copy);
+  });
+});
+
+describe("known", () => {
+  it("spares the prefix, and nothing else, while it is still the one", async () => {
+    const gate = await openGate();
+    const request = { ...base, context: { memory: "Rain.", now: "Monday" } };
+    const first = await gate.build(request);
+    const second = await gate.build({ ...request, known: first.cache.key });
+    expect([second.prompt, second.tokens]).toEqual([{ ...first.prompt, prefix: null }, first.tokens]);
+    const changed = await gate.build({ ...request, known: first.cache.key, plan: true });
+    expect(changed.prompt.prefix).toContain("Calm.");
+  });
+
+  it("is refused with another format", async () => {
+    const gate = await openGate();
+    await expect(gate.build({ ...base, known: "x", format: "text" })).rejects.toThrow(/^known/);
+  });
+});
+
+describe("the text format", () => {
+  it("joins prefix and session by a blank line, and keeps the turn apart", async () => {
+    const gate = await openGate();
+    const request = { ...base, context: { memory: "Rain.", now: "Monday" } };
+    const { prompt } = await gate.build(request);
+    const reply = await gate.build({ ...request, format: "text" });
+    expect(reply).toMatchObject({ text: `${prompt.prefix}\n\n${prompt.session}`, turn: prompt.turn });
+    expect(reply).not.toHaveProperty("prompt");
+    expect(await gate.build({ ...base, format: "text" })).toMatchObject({ text: prompt.prefix, turn: "" });
+  });
+});
+
+describe("token counts", () => {
+  it.each([
+    ["gpt-5", 1, true],
+    ["claude-opus-5-5", 1.4, false],
+    ["qwen3", 1, false],
+    [null, 1, false],
+  ])("for %s are tiktoken's times %d", async (model, factor, exact) => {
+    const gate = await openGate();
+    const { prompt, tokens } = await gate.build({ ...base, model, context: { memory: "비가 왔다.", now: "Monday" } });
+    const [prefix, session, turn] = Object.values(prompt).map((text) => Math.round(trueTokens(text) * factor));
+    expect(tokens).toEqual({ prefix, session, turn, total: prefix + session + turn, exact });
+  });
+});
+
+describe("cache.changed", () => {
+  it.each([
+    [{ agent: { ...agent, files: filesOf({ "SOUL.md": "Loud." }) } }, ["agent"]],
+    [{ mode: "task" }, ["mode"]],
+    [{ model: "claude-opus-5-5" }, ["variant"]],
+    [{ tools: ["read"] }, ["tools"]],
+    [{ unattended: true }, ["restrictions"]],
+    [{ budget: { prefix: 500 } }, ["budget"]],
+    [{ context: { memory: "Rain." } }, ["context"]],
+    [{ audience: "private" }, ["context"]],
+    [{ mode: "task", context: { memory: "Rain." } }, ["mode", "context"]],
+    [{ mode: "task", context: { now: "Monday" } }, ["mode"]],
+    [{ mode: "task", context: { vars: { unread: 1 } } }, ["mode"]],
+    [{ context: { now: "Monday", notes: "Hurry." } }, []],
+    [{ model: "gpt-5.1", tools: ["bash", "read", "crm_get"], budget: { prefix: 9000 } }, []],
+  ])("after %j is %j, once", async (fields, causes) => {
+    const gate = await openGate();
+    await gate.build(base);
+    expect((await gate.build({ ...base, ...fields })).cache.changed).toEqual(causes);
+    expect((await gate.build({ ...base, ...fields })).cache.changed).toEqual([]);
+    expect((await gate.build(base)).cache.changed).toEqual(causes);
+  });
+
+  it("names the templates after an edit to a shared section", async () => {
+    const templates = tempFolder();
+    const gate = await openGate(undefined, { templates });
+    const before = await gate.build(base);
+    writeFiles(templates, { "sections/x.md": "---\nmodes: [full]\n---\nNew rule." });
+    await gate.reload();
+    const after = await gate.build(base);
+    expect(after.cache.changed).toEqual(["templates"]);
+    expect(after.revision).not.toBe(before.revision);
+  });
+
+  it("does not blame a context that came in another order", async () => {
+    const gate = await openGate();
+    const files = filesOf({ "a/AGENTS.md": "One.", "b/AGENTS.md": "Two." });
+    const skills = ["x", "y"].map((name) => ({ name, description: name }));
+    await gate.build({ ...base, context: { files, skills, environment: { a: 1, b: 2 } } });
+    const context = { files: files.toReversed(), skills: skills.toReversed(), environment: { b: 2, a: 1 } };
+    expect((await gate.build({ ...base, context, mode: "minimal" })).cache.changed).toEqual(["mode"]);
+  });
+
+  it("does not blame an earlier change that left the text alone", async () => {
+    const gate = await openGate();
+    await gate.build(base);
+    const quiet = { ...base, tools: [...base.tools, "crm_get"] };
+    await gate.build(quiet);
+    expect((await gate.build({ ...quiet, mode: "task" })).cache.changed).toEqual(["mode"]);
+  });
+
+  it("is empty without a session", async () => {
+    const gate = await openGate();
+    await gate.build({ agent });
+    expect((await gate.build({ agent, mode: "task" })).cache.changed).toEqual([]);
+  });
+});
+
+describe("a session's changes", () => {
+  it("are its last ten builds that changed something", async () => {
+    let now = 0;
+    const gate = await openGate(undefined, { clock: () => now });
+    await gate.build(base);
+    expect((await gate.getSession("k")).changes).toEqual([]);
+    const expected = [];
+    for (now = 1; now <= 12; now++) {
+      const request = { ...base, context: { memory: `Visit ${now}.` } };
+      const { cache, tokens } = await gate.build(request);
+      await gate.build(request);
+      const facts = { mode: "full", source: "pin", model: "gpt-5", cacheKey: cache.key, tokens: tokens.total };
+      expected.push({ at: new Date(now).toISOString(), ...facts, changed: ["context"] });
+    }
+    expect((await gate.getSession("k")).changes).toEqual(expected.slice(2));
+  });
+});
