@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { openGate, tempFolder, writeFiles } from "../support/catalog.ts";
-import { filesOf, trueTokens } from "../support/prompts.ts";
+import { allText, filesOf, trueTokens } from "../support/prompts.ts";
+import { TELLING_SECTIONS } from "./arbitrary-requests.ts";
 
 const agent = { id: "a", files: filesOf({ "SOUL.md": "Calm.", "USER.md": "Likes tea." }) };
 const base = { agent, sessionKey: "k", tools: ["read", "bash"], model: "gpt-5" };
@@ -12,6 +13,22 @@ describe("the memo", () => {
     expect(first.cache).toEqual({ key: expect.stringMatching(/^[\w-]{16,64}$/), memoized: false, changed: [] });
     const other = { sessionKey: "other", model: "azure/GPT-5.1", audience: "private", context: { memory: "Rain." } };
     expect((await gate.build({ ...base, ...other })).cache).toEqual({ ...first.cache, memoized: true });
+  });
+
+  it.each([
+    (word) => ({ files: filesOf({ "AGENTS.md": word }) }),
+    (word) => ({ skills: [{ name: "s", description: word }] }),
+    (word) => ({ memory: word }),
+    (word) => ({ environment: { word } }),
+    (word) => ({ vars: { word } }),
+    (word) => ({ now: word }),
+    (word) => ({ notes: word }),
+  ])("tells apart two contexts that differ in one field (%#)", async (contextWith) => {
+    const gate = await openGate(TELLING_SECTIONS);
+    await gate.build({ ...base, context: contextWith("walnut") });
+    expect(allText(await gate.build({ ...base, context: contextWith("hazel") })).match(/walnut|hazel/g)).toContain(
+      "hazel",
+    );
   });
 
   it("gives the same key to the same bytes, whatever they were made from", async () => {
