@@ -1,5 +1,6 @@
 /** Records in this process's memory, bounded in count, bytes and age. */
 import { LRUCache } from "lru-cache";
+import { type BuildRecord, sameRecord } from "../engine/history.ts";
 import { bytesOfLayer } from "../engine/layer.ts";
 import type { KeyFacts } from "../engine/session-key.ts";
 import type { SavedChild, SessionRecord, StoreLimits, Usage } from "./store.ts";
@@ -43,6 +44,18 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
     sizeCalculation: (child) => bytesOfLayer(child.prefix) + bytesOfLayer(child.session),
   });
 
+  const builds = new LRUCache<string, BuildRecord>({ max: 1000 });
+
+  /** Many sessions were last built from the same things, and one record of that serves them all. */
+  function shared(build: BuildRecord): BuildRecord {
+    const id = build.prefixHash + build.sessionHash;
+    const known = builds.get(id);
+    if (known && sameRecord(known, build) && known.plan === build.plan && known.unattended === build.unattended)
+      return known;
+    builds.set(id, build);
+    return build;
+  }
+
   const createPool = (): LRUCache<string, Entry<V>> =>
     new LRUCache({
       max: maxPins,
@@ -81,7 +94,14 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
     },
 
     set(key, { version, record: { pin, last, changes, tools, saved: child }, lastUsedAt }) {
-      poolOf(key).set(key.key, { pin, last, changes, version, lastUsedAt, hasSaved: child !== undefined });
+      poolOf(key).set(key.key, {
+        pin,
+        last: last && shared(last),
+        changes,
+        version,
+        lastUsedAt,
+        hasSaved: child !== undefined,
+      });
       if (last && tools && !toolLists.has(last.tools)) toolLists.set(last.tools, tools);
       if (child) saved.set(key.key, child);
     },

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import type { SessionsQuery } from "../../src/contract/requests.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { createMemoryStore } from "../../src/sessions/memory.ts";
-import type { StoreLimits } from "../../src/sessions/store.ts";
+import type { SessionRecord, StoreLimits } from "../../src/sessions/store.ts";
 import { child, describeRedis, drive, eventually, LIMITS, openReplica, pinned, startRedis } from "./harness.ts";
 
 type Driven = ReturnType<typeof drive>;
@@ -47,6 +47,14 @@ function behavesAsAStore(open: Open) {
       expect((await other.peek(key)).record).toEqual(record);
     }
     expect(await keysOf(other)).toEqual(keys.sort());
+  });
+
+  it("keeps apart the builds of sessions whose text is the same", async () => {
+    const { write, other } = await open();
+    const { last, ...rest } = child("text");
+    const builds = [{}, { plan: false }, { unattended: true }, { context: "other" }].map((it) => ({ ...last, ...it }));
+    for (const [i, build] of builds.entries()) await write(`k${i}`, { ...rest, last: build } as SessionRecord);
+    for (const [i, build] of builds.entries()) expect((await other.peek(`k${i}`)).record?.last).toEqual(build);
   });
 
   it("lets one of many racing writes win", async () => {
