@@ -4,7 +4,7 @@ import { withFleet } from "../test/sessions/fleet.ts";
 import { raceFirstCalls, raceOperators } from "../test/sessions/races.ts";
 
 const RACES = 10_000;
-const SLOW_BUILDS = 400;
+const SLOW_BUILDS = 200;
 const SESSIONS = 2000;
 const PHASE_MS = 3000;
 

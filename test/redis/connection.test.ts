@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { connectRedis, type RedisEvent } from "../../src/redis/connection.ts";
+import { connectRedis, lua, type RedisEvent } from "../../src/redis/connection.ts";
 import { createWatchdog } from "../../src/redis/watchdog.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
 import { tempFolder } from "../support/catalog.ts";
@@ -74,7 +74,7 @@ describe("a bad URL", () => {
 
   it("ends the server at once", async () => {
     const error = await launchServer(["--redis", "redis://:hunter2/@127.0.0.1"]).catch((error) => error);
-    expect(error.message).toMatch(/^exited with 1: The Redis URL must look like/);
+    expect(error.message).toMatch(/^exited with 1: error: The Redis URL must look like/);
     expect(error.message).not.toContain("hunter2");
   });
 });
@@ -99,6 +99,18 @@ describeRedis("the connection", () => {
     await expect(redis.send(["PING"])).rejects.toThrow("OFFLINE");
     server.thaw();
     await reconnected({ redis });
+  });
+
+  it("leaves a server that has become a follower, to find the new primary", async () => {
+    const [server, primary] = [await startRedis(), await startRedis()];
+    const events: RedisEvent[] = [];
+    const redis = await connect(server.url, { onEvent: (event) => events.push(event) });
+    await server.command("REPLICAOF", "127.0.0.1", String(primary.port));
+    await expect(redis.run(lua("return redis.call('INCR', KEYS[1])"), "k", [])).rejects.toThrow("READONLY");
+    await eventually(() => events.slice(1, 3)).toEqual([
+      { state: "unreachable", cause: "READONLY" },
+      { state: "connected" },
+    ]);
   });
 
   it("passes on no more of a refusal than its code", async () => {

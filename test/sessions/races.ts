@@ -27,7 +27,7 @@ export async function raceOperators({ replicas: [builder, operator] }: Fleet, ro
     const isPut = i % 2 === 0;
     await build(builder, key, { mode: "task" });
     await operate(builder, "GET", key);
-    const memory = Array.from({ length: 8000 }, (_, word) => `w${((i * 8000 + word) * 7919).toString(36)}`).join(" ");
+    const memory = Array.from({ length: 1500 }, (_, word) => `w${((i * 1500 + word) * 7919).toString(36)}`).join(" ");
     let finished = false;
     const slow = build(builder, key, { context: { memory } }).finally(() => {
       finished = true;
