@@ -1,0 +1,149 @@
+/** Requests a second over HTTP, each beside a bare server that takes the same requests and sends the same bytes. */
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PROVIDER_FORMATS } from "../src/contract/codes.ts";
+import { type Launched, launch, launchServer, postJson } from "../test/support/launch.ts";
+import { launchRedis } from "../test/support/redis.ts";
+import { prose } from "./support/corpus.ts";
+import { MODEL, scratch, sizedCatalog, TOOLS } from "./support/fixtures.ts";
+import { median, table } from "./support/report.ts";
+import { type Load, type Measured, pinToCore, requireWrk, SESSION, UNIQUE, wrk } from "./support/wrk.ts";
+
+const SECONDS = 2;
+const ROUNDS = 3;
+
+function call(agent: string | object, fields: object = {}, path = "/build"): Load {
+  return {
+    path,
+    body: { agent, sessionKey: `agent:bench:slack:direct:${SESSION}`, model: MODEL, tools: TOOLS, ...fields },
+  };
+}
+
+function orchestrated(scale: number): Load {
+  const context = {
+    files: [{ path: "AGENTS.md", content: prose(4096 * scale, 5000) }],
+    environment: { cwd: `/srv/work/${SESSION}`, platform: "linux", branch: "main" },
+    now: `Sat 2 Jan 2027, 09:00:00.${UNIQUE}`,
+    notes: `Message ${UNIQUE} arrived while you were away.`,
+  };
+  return call(`kb${20 * scale}`, { format: "anthropic", context });
+}
+
+function inline(scale: number): Load {
+  const skills = Array.from({ length: 10 * scale }, (_, index) => ({
+    name: `skill-${index}`,
+    description: prose(200, 900 + index).slice(0, 200),
+  }));
+  const files = [
+    { path: "SOUL.md", content: prose(3072 * scale, 6000) },
+    { path: "AGENTS.md", content: prose(9728 * scale, 7000) },
+  ];
+  return call({ id: "kept-elsewhere", name: "Ada", files, skills });
+}
+
+/** A server that sends what promptgate answered. */
+async function imitate(kind: "floor" | "plain", gate: Launched, { path, body }: Load): Promise<Launched> {
+  const filled = (text: string): string => text.replaceAll(SESSION, "000000001").replaceAll(UNIQUE, "1".repeat(15));
+  const reply = await (body
+    ? postJson(gate.url + path, JSON.parse(filled(JSON.stringify(body))))
+    : fetch(gate.url + filled(path)));
+  const file = join(scratch({ reply: new Uint8Array(await reply.arrayBuffer()) }), "reply");
+  return launch(process.execPath, [
+    "--import",
+    "tsx",
+    fileURLToPath(new URL(`servers/${kind}.ts`, import.meta.url)),
+    file,
+  ]);
+}
+
+/** The servers take turns, after a round that warms each. */
+async function measure(servers: Launched[], load: Load): Promise<Measured[]> {
+  const runs = servers.map((): Measured[] => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, server] of servers.entries()) {
+      pinToCore(server.child.pid, 0);
+      const run = await wrk(server.url, load, SECONDS);
+      if (round > 0) runs[index]?.push(run);
+    }
+  }
+  return runs.map((own) => ({ rate: median(own.map((it) => it.rate)), p99Ms: median(own.map((it) => it.p99Ms)) }));
+}
+
+async function withServers<T>(
+  action: (keep: <S extends { stop(): unknown }>(server: S) => S) => Promise<T>,
+): Promise<T> {
+  const started: { stop(): unknown }[] = [];
+  try {
+    return await action((server) => {
+      started.push(server);
+      return server;
+    });
+  } finally {
+    for (const server of started.reverse()) await server.stop();
+  }
+}
+
+async function besideFloor(title: string, loads: Record<string, Load>, withPlain = false): Promise<void> {
+  requireWrk();
+  const templates = sizedCatalog(20, 80, 200, 800);
+  const row = table(title, "Work", "promptgate", "Floor", "Of the floor", "p99, ms", ...(withPlain ? ["Plain"] : []));
+  for (const [name, load] of Object.entries(loads)) {
+    await withServers(async (keep) => {
+      const gate = keep(await launchServer(["--templates", templates]));
+      if (!load.body) await wrk(gate.url, call("kb20"), 1);
+      const others = [
+        keep(await imitate("floor", gate, load)),
+        ...(withPlain ? [keep(await imitate("plain", gate, load))] : []),
+      ];
+      const [own, floor, ...plain] = (await measure([gate, ...others], load)) as [Measured, Measured];
+      row(name, own.rate, floor.rate, own.rate / floor.rate, own.p99Ms, ...plain.map((it: Measured) => it.rate));
+    });
+  }
+}
+
+export function warm(): Promise<void> {
+  const loads = Object.fromEntries([20, 80, 800].map((kb) => [`${kb} KB`, call(`kb${kb}`)]));
+  return besideFloor("Warm /build, requests a second", loads, true);
+}
+
+export function real(): Promise<void> {
+  return besideFloor("The calls that orchestrators make, requests a second", {
+    "`anthropic`, 4 KB project file, an environment a session, a new turn": orchestrated(1),
+    "The same, ten times the size": orchestrated(10),
+    "A 15 KB inline agent": inline(1),
+    "A 150 KB inline agent": inline(10),
+  });
+}
+
+export function routes(): Promise<void> {
+  const modelFor = (format: string): string =>
+    format.startsWith("openai") ? "gpt-5.6" : format === "gemini" ? "gemini-3.1-pro" : MODEL;
+  return besideFloor("Other formats and routes at 20 KB, requests a second", {
+    ...Object.fromEntries(
+      ["text", ...PROVIDER_FORMATS].map((format) => [
+        `\`${format}\``,
+        call("kb20", { format, model: modelFor(format) }),
+      ]),
+    ),
+    "A heartbeat": call("kb20", { runKind: "heartbeat" }),
+    "A child": call("kb20", { role: "explorer" }),
+    "`/resolve-mode`": call("kb20", {}, "/resolve-mode"),
+    "`/preview`": call("kb20", {}, "/preview"),
+    "`/sessions/{key}`": { path: `/sessions/agent:bench:slack:direct:${SESSION}` },
+    ...Object.fromEntries(["/sessions", "/stats", "/catalog", "/metrics"].map((path) => [`\`${path}\``, { path }])),
+  });
+}
+
+export function redis(): Promise<void> {
+  requireWrk();
+  const row = table("Warm /build with Redis, requests a second", "Prompt", "Redis", "In memory", "Ratio", "p99, ms");
+  return withServers(async (keep) => {
+    const args = ["--templates", sizedCatalog(20, 80)];
+    const store = keep(await launchRedis());
+    const servers = [keep(await launchServer([...args, "--redis", store.url])), keep(await launchServer(args))];
+    for (const kb of [20, 80]) {
+      const [shared, alone] = (await measure(servers, call(`kb${kb}`))) as [Measured, Measured];
+      row(`${kb} KB`, shared.rate, alone.rate, shared.rate / alone.rate, shared.p99Ms);
+    }
+  });
+}

@@ -1,0 +1,25 @@
+/** `npm run bench` runs the usual ones, `npm run bench -- all` every one, and `npm run bench -- NAME…` those named. */
+import { availableParallelism, cpus } from "node:os";
+
+const USUAL = { warm: "http", real: "http", library: "library", day: "day", catalog: "catalog" };
+const MODULES: Record<string, string> = {
+  ...USUAL,
+  routes: "http",
+  redis: "http",
+  start: "catalog",
+  page: "page",
+  limits: "limits",
+  memory: "memory",
+  replicas: "replicas",
+};
+
+const asked = process.argv.slice(2);
+const names = asked.includes("all") ? Object.keys(MODULES) : asked.length > 0 ? asked : Object.keys(USUAL);
+const unknown = names.find((name) => !Object.hasOwn(MODULES, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". There are: ${Object.keys(MODULES).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+for (const name of names) await (await import(`./${MODULES[name]}.ts`))[name]();

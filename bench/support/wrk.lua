@@ -1,0 +1,33 @@
+-- Sends one request over and over, with its placeholders filled by numbers of the same width.
+local parts, count, epoch = {}, 0, os.time() % 10000
+
+function init(args)
+  local body = io.open(args[2]):read("*a")
+  body = body:gsub("@UNIQUE@", "@UNIQUE_NUMBER@")
+  local request = body == "" and wrk.format("GET", args[1])
+    or wrk.format("POST", args[1], { ["Content-Type"] = "application/json" }, body)
+  local from = 1
+  for at, name, after in request:gmatch("()@([%u_]+)@()") do
+    parts[#parts + 1] = request:sub(from, at - 1)
+    parts[#parts + 1] = name
+    from = after
+  end
+  parts[#parts + 1] = request:sub(from)
+end
+
+function request()
+  count = count + 1
+  local filled = {}
+  for index, part in ipairs(parts) do
+    if index % 2 == 1 then filled[index] = part
+    elseif part == "SESSION" then filled[index] = string.format("%09d", count % 10000)
+    else filled[index] = string.format("%04d%011d", epoch, count) end
+  end
+  return table.concat(filled)
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  print(string.format('{"rate":%f,"p99Ms":%f,"errors":%d}', summary.requests / summary.duration * 1e6,
+    latency:percentile(99) / 1000, errors.status + errors.connect + errors.read + errors.write + errors.timeout))
+end
