@@ -24,9 +24,10 @@ export async function buildThroughFaults(fleet: Fleet, sessions: number, phaseMs
   let running = true;
 
   async function call(replica: Launched, { key, mode }: (typeof pins)[number], more = {}) {
-    const phase = phases.at(-1) as Phase;
     const began = performance.now();
     const reply = await build(replica, key, more).catch(() => undefined);
+    // A call counts where it ends, since a fault also meets the calls that are under way.
+    const phase = phases.at(-1) as Phase;
     phase.slowestMs = Math.max(phase.slowestMs, performance.now() - began);
     phase.builds++;
     if (!reply) phase.failed++;
