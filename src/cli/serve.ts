@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULTS } from "../contract/limits.ts";
+import { keepTickShape } from "./tick-shape.ts";
 
 interface ServeFlags {
   port: number;
@@ -52,6 +53,7 @@ export function addServeCommand(program: Command): void {
   }
 
   command.action(async ({ pinTtl, ...rest }: ServeFlags) => {
+    keepTickShape();
     const { serve, unsafeSetting } = await import("../http/server.ts");
     const { PROMPTGATE_TOKEN: token, PROMPTGATE_READ_TOKEN: readToken } = process.env;
     const options = { ...rest, pinTtlSeconds: pinTtl, token: token?.trim(), readToken: readToken?.trim() };

@@ -16,7 +16,7 @@ const LARGE_BODY = 64 * 1024;
 const MOST_LARGE_BYTES = 16 * LIMITS.bodyBytes;
 const PROBES = ["/healthz", "/readyz"];
 
-/** Lets a request in or refuses it, and times it. It is one hook because each one costs a warm build about 2%. */
+/** Lets a request in or refuses it, and times it. */
 export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining }: Admission): void {
   const debug = app.log.level === "debug" || app.log.level === "trace";
   let requests = 0;

@@ -6,7 +6,7 @@ import { randomBytes } from "node:crypto";
 import type { FastifyReply } from "fastify";
 import type { Built } from "../service/compose.ts";
 import { type Layer, payloadFor } from "../service/reply.ts";
-import { returnFrame, takeFrame } from "./frames.ts";
+import { type Pieces, sendSoon } from "./outbox.ts";
 
 /** Secret and never sent, so no caller's text can hold it. */
 const STAND_IN = `~${randomBytes(12).toString("hex")}`;
@@ -25,28 +25,18 @@ function bytesOf(layer: Layer): Uint8Array {
   return bytes;
 }
 
-export function sendBuilt(reply: FastifyReply, built: Built): FastifyReply {
+export function sendBuilt(reply: FastifyReply, built: Built): void {
   const spliced: Layer[] = [];
   const payload = payloadFor(built, (layer) =>
     layer.text.length < WORTH_SPLICING ? layer.text : STAND_IN + (spliced.push(layer) - 1),
   );
   const json = JSON.stringify(Object.assign(built.facts, payload));
-  reply.header("content-type", "application/json; charset=utf-8");
-  let found = json.indexOf(STAND_IN);
-  if (found === -1) return reply.send(json);
-
-  const texts = spliced.map(bytesOf);
-  const frame = takeFrame(texts.reduce((sum, bytes) => sum + bytes.length, 3 * json.length));
-  let length = 0;
+  const pieces: Pieces = [];
   let from = 0;
-  for (; found !== -1; found = json.indexOf(STAND_IN, from)) {
-    const bytes = texts[Number(json[found + STAND_IN.length])] as Uint8Array;
-    length += frame.write(json.slice(from, found), length);
-    frame.set(bytes, length);
-    length += bytes.length;
+  for (let found = json.indexOf(STAND_IN); found !== -1; found = json.indexOf(STAND_IN, from)) {
+    pieces.push(json.slice(from, found), bytesOf(spliced[Number(json[found + STAND_IN.length])] as Layer));
     from = found + STAND_IN.length + 1;
   }
-  length += frame.write(json.slice(from), length);
-  reply.raw.on("finish", () => returnFrame(frame));
-  return reply.send(frame.subarray(0, length));
+  pieces.push(json.slice(from));
+  sendSoon(reply, pieces);
 }

@@ -1,10 +1,10 @@
+import { connect } from "node:net";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { FORMATS, MODES, RETENTIONS } from "../../src/contract/codes.ts";
 import { BuildReply, PreviewReply } from "../../src/contract/replies.ts";
 import { openApp } from "../support/app.ts";
 import { openGate } from "../support/catalog.ts";
-import { postJson } from "../support/launch.ts";
 
 const awkward = fc.constantFrom('"', "\\", "\n", "\u2028", "\u0000", "é", "語", "😀", "\ud83e", "~0", "$&", "word ");
 const text = fc.string({ unit: awkward, maxLength: 400, size: "max" });
@@ -41,15 +41,20 @@ it("leaves out a known prefix, and still splices the session text", async () => 
   expect((await post("/build", { ...body, known: cache.key })).json().prompt).toEqual({ ...prompt, prefix: null });
 });
 
-it("never lets one reply's buffer show in another, though readers are slow", async () => {
-  const url = await (await openApp()).listen();
-  const memoryOf = (index) => `caller ${index}. `.repeat(20_000 + index).trim();
-  for (let round = 0; round < 3; round++) {
-    const replies = [];
-    for (let index = 0; index < 12; index++)
-      replies.push(await postJson(`${url}/build`, { agent: "coder", context: { memory: memoryOf(index) } }));
-    for (const [index, reply] of replies.entries()) {
-      expect((await reply.json()).prompt.session.endsWith(`<memory>\n${memoryOf(index)}\n</memory>`)).toBe(true);
-    }
-  }
+it("never lets one reply's bytes show in another that is still waiting for its socket", async () => {
+  const { port } = new URL(await (await openApp()).listen());
+  const callers = [0, 1, 2, 3, 4, 5];
+  const requests = callers.map((caller) => {
+    const body = JSON.stringify({ agent: "coder", context: { memory: `caller ${caller}. `.repeat(100) } });
+    const head = ["POST /build HTTP/1.1", "host: localhost", "content-type: application/json"];
+    const connection = `connection: ${caller === callers.at(-1) ? "close" : "keep-alive"}`;
+    return [...head, connection, `content-length: ${body.length}`, "", body].join("\r\n");
+  });
+  // Sent in one piece, so that each reply has to queue behind the one before.
+  const socket = connect(Number(port), "127.0.0.1");
+  socket.write(requests.join(""));
+  const replies = (await socket.toArray()).join("").split("HTTP/1.1 200 OK").slice(1);
+  expect(replies.map((reply) => [...new Set(reply.match(/caller \d/g))])).toEqual(
+    callers.map((caller) => [`caller ${caller}`]),
+  );
 });

@@ -1,7 +1,8 @@
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyReply } from "fastify";
 import { parseRequest } from "../../contract/parse.ts";
 import { BuildReply, PreviewReply, ResolveReply } from "../../contract/replies.ts";
 import { BuildRequest, PreviewQuery } from "../../contract/requests.ts";
+import type { Built } from "../../service/compose.ts";
 import type { Service } from "../../service/service.ts";
 import { sendBuilt } from "../splice.ts";
 
@@ -34,14 +35,14 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: BuildReply },
       },
     },
-    async (request, reply) => sendBuilt(reply, await service.build(request.body)),
+    (request, reply) => answer(reply, service.build(request.body)),
   );
 
   const summary = "See what a build would give and why, with no pin and no stats";
   app.post<{ Body: BuildRequest }>(
     "/preview",
     { schema: { operationId: "preview", summary, tags, body, response: { 200: PreviewReply } } },
-    async (request, reply) => sendBuilt(reply, await service.preview(request.body)),
+    (request, reply) => answer(reply, service.preview(request.body)),
   );
 
   app.get<{ Querystring: PreviewQuery }>(
@@ -55,9 +56,14 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: PreviewReply },
       },
     },
-    async ({ query }, reply) => {
+    ({ query }, reply) => {
       const tools = query.tools?.split(",").flatMap((name) => name.trim() || []);
-      return sendBuilt(reply, await service.preview(parseRequest({ ...query, tools })));
+      answer(reply, service.preview(parseRequest({ ...query, tools })));
     },
   );
+}
+
+/** It returns no promise, since Fastify would then watch the reply's stream until it ends. */
+function answer(reply: FastifyReply, building: Promise<Built>): void {
+  building.then((built) => sendBuilt(reply, built)).catch((error) => reply.send(error));
 }
