@@ -90,7 +90,7 @@ export async function library(): Promise<void> {
     const bytes = Buffer.from(prose(kb * 1024));
     const [own = 0, peer = 0] = await race(
       () => count(bytes.toString()),
-      () => countTokens(bytes.toString()),
+      () => countTokens(bytes.toString(), { disallowedSpecial: new Set() }),
     );
     row(`${kb} KB`, own, peer, peer / own);
   }

@@ -10,6 +10,12 @@ export function fingerprint(value: unknown): string {
   return digest(spell(value));
 }
 
+/** As `fingerprint`, for a memo in this process. A short value stands for itself, which is cheaper than a hash. */
+export function memoKey(value: unknown[]): string {
+  const text = spell(value);
+  return text.length < 200 ? text : digest(text);
+}
+
 function spell(value: unknown): string {
   if (typeof value === "string") return `${value.length}"${value}`;
   if (typeof value !== "object" || value === null) return `${value ?? ""};`;

@@ -23,6 +23,8 @@ export interface Layers {
   contextId: string;
 }
 
+let serials = 0;
+
 export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined): Work<Layers> {
   const { agent, request } = run.subject;
   if (saved) {
@@ -31,26 +33,26 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
     return { prefix: saved.prefix, session: saved.session, turn, memoized: true, contextId: matter.contextId };
   }
 
-  const key = prefixKey(run);
-  const known = memos.prefixes.get(key);
-  const prefix = (known ?? (yield* freshPrefix(run, memos))).layer;
+  const known = memos.prefixes.get(prefixKey(run));
+  const prefix = known ?? (yield* freshPrefix(run, memos));
 
-  const sessionKey = `${key} ${budgetKey(run, "session")} ${run.context}`;
+  const sessionKey = `${prefix.serial} ${budgetKey(run, "session")} ${run.context}`;
   let session = memos.sessions.get(sessionKey);
   if (!session) {
-    session = yield* freshSession(run, prefix);
+    session = yield* freshSession(run, prefix.layer);
     memos.sessions.set(sessionKey, session);
   }
 
   // A turn with a date or notes is seldom seen twice, and would only churn the memo.
   const isPlain = !request.context?.now && !request.context?.notes;
-  const turnKey = isPlain ? `${sessionKey} ${budgetKey(run, "turn")} ${run.runKind} ${run.model.raw ?? ""}` : undefined;
-  let turn = turnKey === undefined ? undefined : memos.turns.get(turnKey);
+  const turnKey = isPlain && `${session.serial} ${budgetKey(run, "turn")} ${run.runKind} ${run.model.raw ?? ""}`;
+  let turn = turnKey && memos.turns.get(turnKey);
   if (!turn) {
     turn = yield* freshTurn(run, session.matter);
     if (turnKey) memos.turns.set(turnKey, turn);
   }
-  return { prefix, session: session.layer, turn, memoized: known !== undefined, contextId: session.matter.contextId };
+  const { contextId } = session.matter;
+  return { prefix: prefix.layer, session: session.layer, turn, memoized: known !== undefined, contextId };
 }
 
 function prefixKey(run: Run): string {
@@ -68,7 +70,7 @@ function* freshPrefix(run: Run, memos: Memos): Work<PrefixEntry> {
   const layer = yield* assemble("prefix", run, prefixScope(agent, run));
   if (!layer.text)
     throw new PromptgateError("empty-prefix", `No section of this agent has anything to say in ${run.mode} mode.`);
-  const entry = { layer: yield* hashed(layer), fullTokens: undefined };
+  const entry = { serial: ++serials, layer: yield* hashed(layer), fullTokens: undefined };
   memos.prefixes.set(prefixKey(run), entry);
   return entry;
 }
@@ -92,6 +94,7 @@ function* freshSession(run: Run, prefix: Layer): Work<SessionEntry> {
     vars,
   };
   return {
+    serial: ++serials,
     layer: yield* hashed(layer),
     matter: { ...matter, context, private: kept("private", matter.private, []), warnings: [] },
   };

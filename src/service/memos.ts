@@ -6,18 +6,21 @@ import type { Model } from "../engine/models.ts";
 import type { ToolSet } from "../engine/tools.ts";
 
 export interface PrefixEntry {
+  /** Stands for this entry's key in the keys that build on it: hashing long keys was a tenth of a warm build. */
+  serial: number;
   layer: HashedLayer;
   /** The `o200k_base` tokens of the same prefix in full mode, once stats have asked. */
   fullTokens: number | undefined;
 }
 
 export interface SessionEntry {
+  serial: number;
   layer: HashedLayer;
   /** What the turn is rendered from. */
   matter: Admitted;
 }
 
-/** Each is bounded in bytes. Every key starts from the templates' hash, so a reload need clear nothing. */
+/** Each is bounded in bytes. Every key rests on the templates' hash, so a reload need clear nothing. */
 export interface Memos {
   models: LRUCache<string, Model>;
   toolSets: LRUCache<string, ToolSet>;
@@ -34,7 +37,7 @@ export function createMemos(): Memos {
     toolSets: memo<ToolSet>(8, bytesOf),
     inlineAgents: memo(48, ({ bytes }) => bytes),
     prefixes: memo(64, ({ layer }) => 2 * bytesOfLayer(layer)),
-    sessions: memo(112, ({ layer, matter }) => 2 * bytesOfLayer(layer) + bytesOf(matter)),
+    sessions: memo(128, ({ layer, matter }) => 2 * bytesOfLayer(layer) + bytesOf(matter)),
     turns: memo(2, bytesOfLayer),
   };
 }

@@ -1,5 +1,5 @@
 import type { LayerName } from "../contract/codes.ts";
-import { fingerprint } from "../engine/digest.ts";
+import { memoKey } from "../engine/digest.ts";
 import { type Model, routeModel } from "../engine/models.ts";
 import type { Decision } from "../engine/pins.ts";
 import type { Situation } from "../engine/sections.ts";
@@ -45,7 +45,7 @@ export function planRun(subject: Subject, decision: Decision, memos: Memos, disa
     },
     restrictions: `${+plan}${+unattended}${role?.name ?? ""}`,
     context: context
-      ? fingerprint([audience, context.files, context.skills, context.memory, context.environment, context.vars])
+      ? memoKey([audience, context.files, context.skills, context.memory, context.environment, context.vars])
       : audience,
   };
 }
@@ -70,7 +70,7 @@ function toolsFor(
   const access = role?.access ?? "all";
   const sent = request.tools?.map((tool) => (typeof tool === "string" ? tool : offeredTool(tool)));
   const filters = `${+flags.plan}${+flags.nobodyToAsk}${+flags.mayDelegate}${access}${parent?.toolsId ?? ""}`;
-  const key = `${templates.hash}${agent.toolsHash}${filters} ${sent ? fingerprint(sent) : ""}`;
+  const key = `${templates.hash}${agent.toolsHash}${filters} ${sent ? memoKey(sent) : ""}`;
   let tools = memos.toolSets.get(key);
   if (!tools) {
     const disabled = new Set([...disabledTools, ...agent.disabledTools].map((name) => name.toLowerCase()));

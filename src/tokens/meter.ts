@@ -21,6 +21,8 @@ interface Counted extends Count {
 export type Meter = (text: string, enough?: number) => Work<Count>;
 
 const ALLOWANCE = 500_000;
+/** Most texts this short are turns, which never come again. Keeping their blocks only made work for the collector. */
+const SHORT_TEXT = 400;
 const LONGEST_PIECE_BYTES = 384;
 const SLICE_LENGTH = 64;
 const COST_PER_PAUSE = 1000;
@@ -32,36 +34,43 @@ const memo = (maxSize: number): LRUCache<string, Counted> =>
 const byPiece = memo(12 * 2 ** 20);
 const byBlock = memo(24 * 2 ** 20);
 
+interface Allowance {
+  spent: number;
+  charged: Set<string>;
+}
+
 /** One allowance, for all the texts given to the result. A block that it has counted before is not charged again. */
 export function createMeter(): Meter {
-  const charged = new Set<string>();
-  let spent = 0;
+  const allowance = { spent: 0, charged: new Set<string>() };
+  return (text, enough = Number.POSITIVE_INFINITY) => countBlocks(text, enough, allowance);
+}
 
-  return function* count(text, enough = Number.POSITIVE_INFINITY) {
-    let tokens = 0;
-    let exact = true;
-    for (let start = 0, blocks = 1; start < text.length && tokens <= enough; blocks++) {
-      const { end, clean } = blockEnd(text, start);
-      const block = text.slice(start, end);
-      const isNew = !charged.has(block);
-      if (isNew && spent > ALLOWANCE) return { tokens: tokens + (yield* estimate(text.slice(start))), exact: false };
+function* countBlocks(text: string, enough: number, allowance: Allowance): Work<Count> {
+  const keepBlocks = text.length >= SHORT_TEXT;
+  let tokens = 0;
+  let exact = true;
+  for (let start = 0, blocks = 1; start < text.length && tokens <= enough; blocks++) {
+    const { end, clean } = blockEnd(text, start);
+    const block = text.slice(start, end);
+    const isNew = !allowance.charged.has(block);
+    if (isNew && allowance.spent > ALLOWANCE)
+      return { tokens: tokens + (yield* estimate(text.slice(start))), exact: false };
 
-      let counted = byBlock.get(block);
-      if (!counted) {
-        counted = yield* countPieces(block);
-        byBlock.set(detach(block), counted);
-      }
-      if (isNew) {
-        charged.add(block);
-        spent += counted.cost;
-      }
-      tokens += counted.tokens;
-      exact &&= clean && counted.exact;
-      start = end;
-      if (blocks % 32 === 0) yield;
+    let counted = keepBlocks ? byBlock.get(block) : undefined;
+    if (!counted) {
+      counted = yield* countPieces(block);
+      if (keepBlocks) byBlock.set(detach(block), counted);
     }
-    return { tokens, exact };
-  };
+    if (isNew) {
+      allowance.charged.add(block);
+      allowance.spent += counted.cost;
+    }
+    tokens += counted.tokens;
+    exact &&= clean && counted.exact;
+    start = end;
+    if (blocks % 32 === 0) yield;
+  }
+  return { tokens, exact };
 }
 
 function* countPieces(text: string): Work<Counted> {
@@ -76,7 +85,8 @@ function* countPieces(text: string): Work<Counted> {
       total.exact = false;
     }
     const piece = text.slice(start, end);
-    let counted = byPiece.get(piece);
+    // Not `get`: a piece that falls out is cheap to count again, and reordering the memo on each hit is not.
+    let counted = byPiece.peek(piece);
     if (!counted) {
       counted = countPiece(piece);
       byPiece.set(detach(piece), counted);
