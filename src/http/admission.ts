@@ -29,6 +29,7 @@ export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining
     const full = requests >= MOST_REQUESTS || largeBytes + size > MOST_LARGE_BYTES;
     const refusal =
       guard(request) ??
+      strayQuery(request) ??
       (full && !PROBES.includes(route)
         ? new PromptgateError("overloaded", "Too many requests are under way.")
         : undefined);
@@ -46,6 +47,12 @@ export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining
     if (isDraining()) reply.header("connection", "close");
     done(refusal);
   });
+}
+
+/** `POST /build?mode=minimal` must not give `full` in silence. */
+function strayQuery({ method, url }: FastifyRequest): PromptgateError | undefined {
+  if (method === "GET" || method === "HEAD" || !url.includes("?") || url.endsWith("?")) return undefined;
+  return new PromptgateError("invalid-request", `A ${method} takes no query. Send its fields in the JSON body.`);
 }
 
 function largeBodySize({ headers }: FastifyRequest): number {

@@ -10,7 +10,9 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** JSON alone is taken. A web page cannot send that type to another origin without asking first. */
 export function takeOnlyJson(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser<Buffer>("application/json", { parseAs: "buffer" }, (_request, bytes, done) => {
+  app.addContentTypeParser<Buffer>("application/json", { parseAs: "buffer" }, (request, bytes, done) => {
+    if ((request.headers["content-encoding"] ?? "identity") !== "identity")
+      return done(new PromptgateError("unsupported-media-type", "Send the body without a Content-Encoding."));
     if (bytes.length >= LARGE_BODY) return void readSlowly(bytes).then((body) => done(null, body), done);
     let body: unknown;
     try {

@@ -13,6 +13,7 @@ import type {
 } from "../contract/replies.ts";
 import { type BuildRequest, PinRequest, SessionParams, SessionsQuery, StatsQuery } from "../contract/requests.ts";
 import type { StatsReply } from "../contract/stats.ts";
+import { checkOptions } from "./options.ts";
 import { payloadFor } from "./reply.ts";
 import { createService, type ServiceOptions } from "./service.ts";
 
@@ -58,6 +59,7 @@ export interface Promptgate {
 
 /** Rejects with a `CatalogError` if the catalog is bad. */
 export async function createPromptgate(options: PromptgateOptions = {}): Promise<Promptgate> {
+  checkOptions(options);
   const service = await createService(options);
   const keyOf = (key: string): string => parse(SessionParams, { key }).key;
 

@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import { expect, it } from "vitest";
+import { createPromptgate } from "../../src/service/index.ts";
 
 /** Fastify is CommonJS, so it shows in `require.cache` however it was imported. */
 async function loadsFastify(script: string) {
@@ -18,3 +19,10 @@ it("the library builds, previews and reports without loading Fastify, and lets i
   expect(await loadsFastify(script)).toBe("1\nfalse");
   expect(await loadsFastify('import "fastify";')).toBe("true");
 });
+
+it.each([{ disableTools: "bash" }, { template: "./prompts" }, { maxPins: 0 }])(
+  "refuses the option %j",
+  async (options) => {
+    await expect(createPromptgate(options)).rejects.toThrow(Object.keys(options)[0]);
+  },
+);

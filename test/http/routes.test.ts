@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import {
   CatalogReply,
@@ -179,4 +180,13 @@ describe("bad input", () => {
     });
     expect(reply.json().mode).toBe("full");
   });
+});
+
+it("refuses a query beside a body, and a compressed body, by their causes", async () => {
+  const { app, post } = await openApp();
+  const queried = await post("/resolve-mode?mode=minimal", { agent: "coder" });
+  expect([queried.statusCode, queried.json().message]).toEqual([400, expect.stringContaining("query")]);
+  const headers = { "content-type": "application/json", "content-encoding": "gzip" };
+  const zipped = await app.inject({ method: "POST", url: "/build", headers, payload: gzipSync('{"agent":"coder"}') });
+  expect([zipped.statusCode, zipped.json().message]).toEqual([415, expect.stringContaining("Content-Encoding")]);
 });
