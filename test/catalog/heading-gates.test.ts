@@ -34,6 +34,23 @@ describe("a modes line", () => {
     expect(prefix).toContain("\n# A\nOne.\n\n# B\n\nTwo.\n");
   });
 
+  it.each([
+    "<!-- modes: full -->\u00a0",
+    "<!-- modes: full --> [b]",
+    "<!--\nmodes: full\n-->",
+    "<!-- modes：full -->",
+    "<!--- modes: full --->",
+  ])("gates when typed as %j", async (gate) => {
+    const { task, full } = await marksByMode({ "AGENTS.md": `## Work\n[a]\n## Chat\n${gate}\n[c]` });
+    expect([task, full.at(-1)]).toEqual(["a", "c"]);
+  });
+
+  it("holds past a heading that is commented out, as a safety part does", async () => {
+    const draft = "<!--\n## Draft\n```\n-->";
+    const text = `## Safety\n[a]\n${draft}\n[b]\n## Chat\n<!-- modes: full -->\n${draft}\n[c]\n<!-- open\n## Work\n[d]`;
+    expect(await marksByMode({ "AGENTS.md": text })).toEqual({ full: "abcd", task: "abd", minimal: "ab" });
+  });
+
   it("is plain text in a code fence", async () => {
     const text = "# How to gate\n```\n# Voice\n<!-- modes: ful -->\n```";
     expect(await (await openBot({ "AGENTS.md": text })).prefixIn("task")).toContain(text);
@@ -88,6 +105,15 @@ describe("boundaries", () => {
 
   it.each(["Type safety", "Thread-safety", "Securities", "External links"])("leave out %j", async (title) => {
     expect((await marksByMode({ "AGENTS.md": `## ${title}\n[a]` })).minimal).toBe("");
+  });
+
+  it.each([
+    ["Acme Security Scanner", "b"],
+    ["Our safety rules", "ab"],
+    ["Email safety", "ab"],
+  ])("of a file with the title %j are %j", async (title, marks) => {
+    const text = `# ${title}\n## Mail\n[a]\n## Red lines\n[b]`;
+    expect((await marksByMode({ "AGENTS.md": text })).minimal).toBe(marks);
   });
 
   it("are found behind no-break spaces", async () => {

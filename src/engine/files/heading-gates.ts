@@ -3,9 +3,10 @@ import { quote } from "../../contract/error.ts";
 import { forEachMode } from "../modes.ts";
 import { lineAt, trimLines } from "../text.ts";
 import type { Work } from "../work.ts";
+import { namesBoundary } from "./boundary-titles.ts";
 import type { GatheredFile } from "./gather.ts";
 import { eachImport } from "./imports.ts";
-import { type Block, splitBlocks } from "./markdown.ts";
+import { type Block, splitBlocks, titleOf } from "./markdown.ts";
 
 export interface GatedText {
   byMode: Record<Mode, string>;
@@ -24,20 +25,9 @@ interface Reach {
   boundary: boolean;
 }
 
-const GATE = String.raw`<!--[ \t\xa0]*modes?[ \t\xa0]*[:=]([^\n<>]*)-->(?=\n|$)`;
+const GATE = String.raw`<!-{2,3}\s{0,20}modes?\s{0,20}[:=：]([^\n<>]{0,200}?)\s{0,20}-{2,3}>[ \t\xa0]*`;
 const GATE_LINE = new RegExp(String.raw`(?<=^|\n)[ \t]*${GATE}\n?`, "gi");
-const GATE_IN_HEADING = new RegExp(` ?${GATE}`, "gi");
-export const BOUNDARY_TITLE = new RegExp(
-  [
-    "(?<![a-z]|(?:type|thread|null|memory)[ -])safety(?![a-z])",
-    "(?<![a-z])(?:security|boundar(?:y|ies)|guardrails?|red[ -]?lines?|external (?:actions?|vs|versus))(?![a-z])",
-    "安全|[边邊]界|[红紅][线線]|外部(?:操作|行[动動为為]| ?vs)|セキュリティ|境界|안전|보안",
-    "sicherheit|sécurité|seguridad|segurança|безопасност",
-  ]
-    .join("|")
-    .replaceAll(" ", "\\s"),
-  "i",
-);
+const GATE_IN_HEADING = new RegExp(String.raw` ?${GATE}(?=\n|$)`, "gi");
 const UNGATED: Reach = { modes: undefined, boundary: false };
 
 /** Applies `<!-- modes: … -->` lines. An imported file goes wherever a part that imports it goes. */
@@ -82,6 +72,7 @@ function* gateFile(
   const result: GatedText = { byMode: forEachMode(() => ""), boundaries: "", misplaced: undefined, fault: undefined };
   const lineOf = (offset: number): number => firstLine - 1 + lineAt(content, offset);
   const blocks = yield* splitBlocks(content);
+  const title = titleOf(blocks);
   const open: (Reach & { level: number })[] = [];
   let untouched = whole.modes === undefined;
   let gate: Gate | undefined;
@@ -97,7 +88,9 @@ function* gateFile(
       gate = gateOpening(blocks[index + 1]);
       if (gate?.fault) result.fault ??= { line: lineOf(offset + text.length + gate.start), message: gate.fault };
       const modes = gate?.modes ?? outer.modes;
-      const boundary = modes ? modes.includes("minimal") : outer.boundary || BOUNDARY_TITLE.test(block.title);
+      const boundary = modes
+        ? modes.includes("minimal")
+        : outer.boundary || namesBoundary(block.title, block === title);
       open.push({ level: block.level, modes, boundary });
     }
     if (block.kind !== "code" && text.includes("<!--")) {
@@ -132,7 +125,7 @@ function gateOpening(block: Block | undefined): Gate | undefined {
   if (block?.kind !== "prose" || !block.text.includes("<!--")) return undefined;
   const [match] = block.text.matchAll(GATE_LINE);
   if (!match || match.index !== block.text.search(/[^\n]/)) return undefined;
-  const names: string[] = (match[1] ?? "").toLowerCase().match(/[^\s,[\]"']+/g) ?? [""];
+  const names: string[] = (match[1] ?? "").toLowerCase().match(/[^\s,，、[\]"']+/g) ?? [""];
   const unknown = names.find((name) => !(MODES as readonly string[]).includes(name));
   return {
     start: match.index,

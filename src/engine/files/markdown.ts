@@ -34,6 +34,7 @@ export function withoutFrontMatter(text: string): string {
 const FENCE_OPEN = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*)$/s;
 /** Any space will do: where # is typed with Alt, the space after it often comes out as a no-break one. */
 const ATX_HEADING = /^ {0,3}(#{1,6})(?:\s+(.*))?$/s;
+const COMMENT_OPEN = /^ {0,3}<!--/;
 const UNDERLINE = /^(?:={2,}|-{2,})$/;
 const LINES_PER_PAUSE = 2000;
 
@@ -48,6 +49,9 @@ export function* splitBlocks(text: string): Work<Block[]> {
   /** Where the previous line starts, if it is a paragraph's first and so could be underlined. */
   let loneLine: number | undefined;
   let afterBreak = true;
+  /** Where the last comment that starts a line ends. Nothing in it is a heading or a fence. */
+  let commentEnd = 0;
+  const lastClose = text.lastIndexOf("-->");
   const flush = (kind: "prose" | "code", end: number): void => {
     if (end > flushed) blocks.push({ kind, text: text.slice(flushed, end) });
     flushed = end;
@@ -66,8 +70,11 @@ export function* splitBlocks(text: string): Work<Block[]> {
   for (let start = 0, count = 1; start < text.length; count++) {
     const end = text.indexOf("\n", start) + 1 || text.length;
     const line = text.slice(start, text[end - 1] === "\n" ? end - 1 : end);
-    const opens = fence ? null : FENCE_OPEN.exec(line);
-    const atx = fence ? null : ATX_HEADING.exec(line);
+    if (!fence && start >= commentEnd && start < lastClose && COMMENT_OPEN.test(line))
+      commentEnd = text.indexOf("-->", start);
+    const hidden = fence !== undefined || start < commentEnd;
+    const opens = hidden ? null : FENCE_OPEN.exec(line);
+    const atx = hidden ? null : ATX_HEADING.exec(line);
     if (fence) {
       if (closesFence(line, fence)) {
         flush("code", end);
@@ -81,13 +88,20 @@ export function* splitBlocks(text: string): Work<Block[]> {
     } else if (loneLine !== undefined && UNDERLINE.test(line)) {
       heading(loneLine, end, line[0] === "=" ? 1 : 2, text.slice(loneLine, start));
     }
-    loneLine = afterBreak && !fence && flushed < end && /^[\p{L}\p{N}]/u.test(line) ? start : undefined;
+    loneLine = afterBreak && !fence && !hidden && flushed < end && /^[\p{L}\p{N}]/u.test(line) ? start : undefined;
     afterBreak = line === "" || flushed === end;
     start = end;
     if (count % LINES_PER_PAUSE === 0) yield;
   }
   flush(fence ? "code" : "prose", text.length);
   return blocks;
+}
+
+/** The heading that opens a text, if all its other headings stand under it. */
+export function titleOf(blocks: readonly Block[]): Block | undefined {
+  const first = blocks.find((block) => block.text.trim());
+  if (first?.kind !== "heading") return undefined;
+  return blocks.every((it) => it === first || it.kind !== "heading" || it.level > first.level) ? first : undefined;
 }
 
 function closesFence(line: string, fence: string): boolean {

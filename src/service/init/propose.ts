@@ -1,6 +1,6 @@
 /** A first guess at a piece's modes, from its headings alone. In doubt a piece stays in task: that only costs tokens. */
 import type { Keep, Mode } from "../../contract/codes.ts";
-import { BOUNDARY_TITLE } from "../../engine/files/heading-gates.ts";
+import { BOUNDARY_TITLE } from "../../engine/files/boundary-titles.ts";
 import type { Piece } from "./split.ts";
 
 export interface Proposal {

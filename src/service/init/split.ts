@@ -1,5 +1,5 @@
 /** Cuts one long prompt into pieces that, joined again, are the same lines. */
-import { type Block, splitBlocks, splitFrontMatter } from "../../engine/files/markdown.ts";
+import { type Block, splitBlocks, splitFrontMatter, titleOf } from "../../engine/files/markdown.ts";
 import { trimLines } from "../../engine/text.ts";
 import { finish } from "../../engine/work.ts";
 
@@ -28,10 +28,8 @@ export function splitPrompt(text: string): Piece[] {
 }
 
 function stretchesOf(blocks: Block[]): Stretch[] {
-  const headings = blocks.filter((block) => block.kind === "heading");
   const first = blocks.find((block) => block.text.trim());
-  const [top, ...others] = headings;
-  const title = top === first && others.every(({ level }) => level > (top?.level ?? 0)) ? top : undefined;
+  const title = titleOf(blocks);
 
   let current: Stretch = { kind: "opening", headings: [], text: "" };
   const stretches = [current];
@@ -39,7 +37,7 @@ function stretchesOf(blocks: Block[]): Stretch[] {
     current = { kind, headings: titles, text };
     stretches.push(current);
   };
-  let open: typeof headings = [];
+  let open: Extract<Block, { kind: "heading" }>[] = [];
   for (const block of blocks) {
     if (block.kind === "heading" && block !== title) open = [...open.filter((it) => it.level < block.level), block];
     const titles = open.map((heading) => heading.title);
