@@ -8,7 +8,7 @@ import { type GatedText, gateFiles } from "./files/heading-gates.ts";
 import type { Slot } from "./files/paths.ts";
 import { forEachMode } from "./modes.ts";
 import { type Flat, flatten } from "./scalars.ts";
-import { inPromptOrder, reads, type Section } from "./sections.ts";
+import { anyReads, inPromptOrder, type Section } from "./sections.ts";
 import { pickSkills, type Skill } from "./skills.ts";
 import { oneLine } from "./text.ts";
 import { type OfferedTool, offeredTool } from "./tools.ts";
@@ -98,7 +98,7 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
       slots.includes(file.slot) && textOf(file) ? { path: file.path, content: textOf(file) } : [],
     );
   const common = {
-    name: oneLine(settings.name ?? id),
+    name: oneLine(settings.name ?? "") || oneLine(id),
     vars: flatten(settings.vars),
     boundaries: docs(["persona", "instructions"], (file) => file.boundaries),
     skills: skills.filter(({ name }) => !pinned.has(name)),
@@ -156,12 +156,10 @@ function sectionsFor({ settings, sections: own }: AgentParts, shared: readonly S
 
 /** Files and skills that none of the agent's sections reads, in any mode. */
 function unread(files: readonly GatheredFile[], skills: readonly Skill[], sections: readonly Section[]): Warning[] {
-  const bodies = sections.flatMap((section) => (section.excluded ? [] : [section.body, ...section.variants.values()]));
-  const isRead = (variable: string): boolean => bodies.some((body) => reads(body, variable));
   const warnings = files
-    .filter(({ slot }) => !isRead(GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
+    .filter(({ slot }) => !anyReads(sections, GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
     .map(({ path }) => fileWarning("file-unused", path, "is taken by no section"));
-  if (skills.length > 0 && !isRead("agent.skills")) {
+  if (skills.length > 0 && !anyReads(sections, "agent.skills")) {
     warnings.push({ code: "file-unused", message: `No section lists the agent's ${skills.length} skills.` });
   }
   return warnings;

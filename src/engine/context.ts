@@ -6,7 +6,7 @@ import { type Doc, docsIn, gatherFiles, sentFiles } from "./files/gather.ts";
 import { broadestFirst, contextSlot } from "./files/paths.ts";
 import type { Layer } from "./layer.ts";
 import { type Flat, flatten } from "./scalars.ts";
-import type { Situation } from "./sections.ts";
+import { anyReads, type Section, type Situation } from "./sections.ts";
 import { pickSkills, type Skill, sentSkills, shadowed } from "./skills.ts";
 import { textOrNull } from "./text.ts";
 import { fileWarning } from "./warnings.ts";
@@ -25,13 +25,18 @@ export interface Admitted extends SessionMatter {
   contextId: string;
 }
 
+/** A subagent with no role gets none of a child's prompt, but its words may go to the same places. */
+function isChild({ role, delegated }: Situation): boolean {
+  return role !== undefined || delegated === true;
+}
+
 /** The agent's own notes reach only an audience that is known to be private, and never a child. */
-export function mayHearPrivate({ audience, role }: Situation): boolean {
-  return audience === "private" && role === undefined;
+export function mayHearPrivate(situation: Situation): boolean {
+  return situation.audience === "private" && !isChild(situation);
 }
 
 export function* admitContext(sent: Context, agent: Agent, situation: Situation, prefix: Layer): Work<Admitted> {
-  const child = situation.role !== undefined;
+  const child = isChild(situation);
   const gathered = yield* gatherFiles(sentFiles(sent.files ?? [], "context.files"), contextSlot);
   const { skills, warnings: skillWarnings } = pickSkills(sentSkills(sent.skills ?? []));
   const warnings = [...gathered.warnings, ...skillWarnings];
@@ -44,7 +49,16 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
   const project = docsIn(gathered.files, "project");
   const environment = flatten(sent.environment);
   const vars = flatten(sent.vars);
-  const contextId = fingerprint([situation.audience, project, notes, skills, memory, environment, vars]);
+  const contextId = fingerprint([
+    situation.audience,
+    situation.delegated,
+    project,
+    notes,
+    skills,
+    memory,
+    environment,
+    vars,
+  ]);
   if (child || situation.audience === "shared") {
     const why = `is private, and is withheld from ${child ? "a child" : "a shared audience"}`;
     if (memory) warnings.push({ code: "private-withheld", message: `context.memory ${why}` });
@@ -69,6 +83,12 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
     return !twin;
   });
   const heartbeat = docsIn(gathered.files, "heartbeat");
+  const readers = [...agent.sections.session, ...agent.sections.turn];
+  warnings.push(...untaken(readers, "context.files", files), ...untaken(readers, "heartbeat", heartbeat));
+  if (newSkills.length > 0 && !anyReads(readers, "context.skills"))
+    warnings.push({ code: "file-unused", message: "No section lists context.skills." });
+  if (memory && !anyReads(readers, "context.memory"))
+    warnings.push({ code: "file-unused", message: "No section takes context.memory." });
 
   return {
     context: { files, skills: newSkills, memory, environment, vars },
@@ -77,6 +97,12 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
     contextId,
     warnings,
   };
+}
+
+/** In any mode. What only this run's mode leaves out shows in a preview's reasons. */
+function untaken(sections: readonly Section[], variable: string, docs: readonly Doc[]): Warning[] {
+  if (docs.length === 0 || anyReads(sections, variable)) return [];
+  return docs.map(({ path }) => fileWarning("file-unused", path, "is taken by no section"));
 }
 
 /** The agent's files and skills that the model reads anyway. What a budget has cut is not among them. */

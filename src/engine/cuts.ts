@@ -44,7 +44,7 @@ export function listCuttables(layer: LayerName, scope: Scope, mark: string, pinn
         // One bare mark stands for all the files that go: a label for each would crowd out those that stay.
         const goes = content === mark && docs.some((other) => other.content === mark);
         const at = docs.indexOf(doc);
-        return set(it, variable, goes ? docs.toSpliced(at, 1) : docs.with(at, { path: doc.path, content }));
+        return set(it, variable, goes ? docs.toSpliced(at, 1) : docs.with(at, { ...doc, content }));
       },
     }));
   const cutText = (variable: string): Ranked[] => {

@@ -52,7 +52,7 @@ export function decide(call: Call, held: Pin | undefined): Decision {
   return { mode, source, runKind, asChat, side, pin, warnings: source === "pin" ? staleness(mode, call) : [] };
 }
 
-/** A job or a child on an opaque key need only say so once. A heartbeat is never inherited: a person may come next. */
+/** A job or a subagent on an opaque key need only give its kind once. A heartbeat is never inherited: a person may come next. */
 function inheritedKind(call: Call, held: Pin | undefined): RunKind | undefined {
   if (held?.agent !== call.agent) return undefined;
   return held.runKind === "cron" || held.runKind === "subagent" ? held.runKind : undefined;

@@ -49,6 +49,8 @@ export interface Situation {
   role: Role | undefined;
   audience: Audience;
   runKind: RunKind;
+  /** Another run started this one, whether or not it gave it a role. */
+  delegated?: boolean;
 }
 
 export function defineSection(id: string, settings: SectionSettings, body: Body): Section {
@@ -121,4 +123,11 @@ export function renderSection(section: Section, situation: Situation, scope: Sco
 /** Whether a body may read the variable at `path`, or a part of it. */
 export function reads(body: Body, path: string): boolean {
   return body.reads.some((read) => read === path || read.startsWith(`${path}.`) || path.startsWith(`${read}.`));
+}
+
+/** Whether any section that the agent has not opted out of may read it, in any variant. */
+export function anyReads(sections: readonly Section[], path: string): boolean {
+  return sections.some(
+    ({ excluded, body, variants }) => !excluded && [body, ...variants.values()].some((it) => reads(it, path)),
+  );
 }

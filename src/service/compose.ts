@@ -115,7 +115,14 @@ export function warningsOf(
   const own = typeof request.agent === "string" ? [] : agent.warnings;
   const marker = (delivery && retentionWarning(delivery)) ?? [];
   return capWarnings(
-    decision.warnings.concat(marker, layers.prefix.warnings, layers.turn.warnings, layers.session.warnings, own),
+    decision.warnings.concat(
+      marker,
+      layers.prefix.warnings,
+      layers.turn.warnings,
+      layers.session.warnings,
+      layers.matter.warnings,
+      own,
+    ),
   );
 }
 
@@ -130,7 +137,7 @@ function* tokensOf({ model: { facts } }: Run, layers: Layers): Work<TokenCounts>
   return { prefix, session, turn, total: prefix + session + turn, exact };
 }
 
-function recordOf(run: Run, { prefix, session, contextId }: Layers): BuildRecord {
+function recordOf(run: Run, { prefix, session, matter }: Layers): BuildRecord {
   return {
     templates: run.subject.catalog.templates.hash,
     agent: run.subject.agent.hash,
@@ -139,7 +146,7 @@ function recordOf(run: Run, { prefix, session, contextId }: Layers): BuildRecord
     tools: run.tools.id,
     restrictions: run.restrictions,
     budget: `${budgetKey(run, "prefix")} ${budgetKey(run, "session")}`,
-    context: contextId,
+    context: matter.contextId,
     prefixHash: prefix.hash,
     sessionHash: session.hash,
     plan: run.plan,

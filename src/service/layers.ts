@@ -3,11 +3,11 @@ import { CatalogError } from "../catalog/fault.ts";
 import type { LayerName } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import { fitToBudget } from "../engine/budget.ts";
-import { admitContext, type SessionMatter } from "../engine/context.ts";
+import { type Admitted, admitContext, type SessionMatter } from "../engine/context.ts";
 import { digest } from "../engine/digest.ts";
 import { type Count, draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
-import { reads, type Scope } from "../engine/sections.ts";
+import { anyReads, type Scope } from "../engine/sections.ts";
 import { capWarnings } from "../engine/warnings.ts";
 import type { Work } from "../engine/work.ts";
 import type { SavedChild } from "../sessions/store.ts";
@@ -20,7 +20,8 @@ export interface Layers {
   session: HashedLayer;
   turn: Layer;
   memoized: boolean;
-  contextId: string;
+  /** This call's context, as it was admitted. */
+  matter: Pick<Admitted, "contextId" | "warnings">;
 }
 
 let serials = 0;
@@ -30,7 +31,7 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
   if (saved) {
     const matter = yield* admitContext(request.context ?? {}, agent, run, saved.prefix);
     const turn = yield* freshTurn(run, matter);
-    return { prefix: saved.prefix, session: saved.session, turn, memoized: true, contextId: matter.contextId };
+    return { prefix: saved.prefix, session: saved.session, turn, memoized: true, matter };
   }
 
   const known = memos.prefixes.get(prefixKey(run));
@@ -51,8 +52,7 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
     turn = yield* freshTurn(run, session.matter);
     if (turnKey) memos.turns.set(turnKey, turn);
   }
-  const { contextId } = session.matter;
-  return { prefix: prefix.layer, session: session.layer, turn, memoized: known !== undefined, contextId };
+  return { prefix: prefix.layer, session: session.layer, turn, memoized: known !== undefined, matter: session.matter };
 }
 
 function prefixKey(run: Run): string {
@@ -79,12 +79,10 @@ function* freshSession(run: Run, prefix: Layer): Work<SessionEntry> {
   const { agent, request } = run.subject;
   const matter = yield* admitContext(request.context ?? {}, agent, run, prefix);
   const layer = yield* assemble("session", run, sessionScope(agent, run, matter));
-  layer.warnings = capWarnings([...layer.warnings, ...matter.warnings]);
 
   // The memo keeps a second copy of the bulky parts only where a turn section reads them.
-  const bodies = agent.sections.turn.flatMap((section) => [section.body, ...section.variants.values()]);
   const kept = <T>(variable: string, value: T, nothing: T): T =>
-    bodies.some((body) => reads(body, variable)) ? value : nothing;
+    anyReads(agent.sections.turn, variable) ? value : nothing;
   const { files, skills, memory, environment, vars } = matter.context;
   const context = {
     files: kept("context.files", files, []),
@@ -96,7 +94,12 @@ function* freshSession(run: Run, prefix: Layer): Work<SessionEntry> {
   return {
     serial: ++serials,
     layer: yield* hashed(layer),
-    matter: { ...matter, context, private: kept("private", matter.private, []), warnings: [] },
+    matter: {
+      ...matter,
+      context,
+      private: kept("private", matter.private, []),
+      warnings: capWarnings(matter.warnings),
+    },
   };
 }
 

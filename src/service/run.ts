@@ -15,7 +15,7 @@ export interface Run extends Situation {
   budget: Record<LayerName, number | undefined>;
   /** Stands for plan, unattended and role. */
   restrictions: string;
-  /** The memo key of the audience and the context as it was sent, but for what goes in the turn. */
+  /** The memo key of who reads the run, and of the context as it was sent, but for what goes in the turn. */
   context: string;
 }
 
@@ -27,6 +27,8 @@ export function planRun(subject: Subject, decision: Decision, memos: Memos, disa
   const { context, budget } = request;
   const nobodyToAsk = unattended || !decision.asChat;
   const mayDelegate = !role && decision.runKind !== "subagent";
+  const delegated = !mayDelegate || parent !== undefined;
+  const readers = delegated ? `${audience} child` : audience;
 
   return {
     subject,
@@ -38,6 +40,7 @@ export function planRun(subject: Subject, decision: Decision, memos: Memos, disa
     unattended,
     role,
     audience,
+    delegated,
     budget: {
       prefix: budget?.prefix ?? agent.budget.prefix ?? undefined,
       session: budget?.session ?? agent.budget.session ?? undefined,
@@ -45,8 +48,8 @@ export function planRun(subject: Subject, decision: Decision, memos: Memos, disa
     },
     restrictions: `${+plan}${+unattended}${role?.name ?? ""}`,
     context: context
-      ? memoKey([audience, context.files, context.skills, context.memory, context.environment, context.vars])
-      : audience,
+      ? memoKey([readers, context.files, context.skills, context.memory, context.environment, context.vars])
+      : readers,
   };
 }
 

@@ -50,8 +50,7 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   function shared(build: BuildRecord): BuildRecord {
     const id = build.prefixHash + build.sessionHash;
     const known = builds.get(id);
-    if (known && sameRecord(known, build) && known.plan === build.plan && known.unattended === build.unattended)
-      return known;
+    if (known && sameRecord(known, build)) return known;
     builds.set(id, build);
     return build;
   }

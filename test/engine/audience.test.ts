@@ -34,10 +34,13 @@ describe("private matter", () => {
     [{ sessionKey: GROUP, audience: "private" }, []],
     [{ role: "general", audience: "private" }, []],
     [{ role: "general", sessionKey: "agent:a:main", mode: "full" }, []],
+    [{ sessionKey: "agent:a:subagent:1", audience: "private" }, []],
+    [{ sessionKey: "agent:a:main", runKind: "subagent" }, []],
+    [{ sessionKey: "agent:a:main", parent: "a-parent" }, []],
   ])("for %j is %j", async (fields, secrets) => {
     const gate = await openGate();
     // A private build first, so that a memo which ignored the audience would show.
-    await gate.build({ agent, context, audience: "private", mode: "full" });
+    await gate.build({ agent, context, audience: "private", mode: "full", sessionKey: "a-parent" });
     await gate.build({ agent, context, audience: "private", mode: "task" });
     const reply = await gate.build({ agent, context, ...fields });
     expect(secretsIn(reply)).toEqual(secrets);

@@ -47,6 +47,60 @@ describe("the caller's context", () => {
     expect(prompt.session).toBe("");
   });
 
+  it("takes a project's docs/heartbeat.md for a project file, not a checklist", async () => {
+    const gate = await openGate();
+    const context = { files: filesOf({ "docs/heartbeat.md": "Nodes ping each second." }) };
+    const { prompt } = await gate.build({ agent: "assistant", runKind: "heartbeat", mode: "task", context });
+    expect(prompt.session).toContain("Nodes ping each second.");
+    expect(prompt.turn).toContain("HEARTBEAT_OK");
+  });
+
+  it("warns of whatever was sent that no section takes", async () => {
+    const gate = await openGate();
+    const omit = ["project", "session-skills", "memory", "heartbeat"];
+    const sent = filesOf({ "AGENTS.md": "Use tabs.", "HEARTBEAT.md": "- Look.", "a.md": "---\ntitle: A\n---\n" });
+    const reply = await gate.build({
+      agent: { id: "a", omit },
+      context: { files: sent, skills, memory: "Likes tea." },
+    });
+    expect(reply.warnings.map(({ code, message }) => `${code} ${message}`)).toEqual([
+      "file-unused a.md: has nothing but front matter",
+      "file-unused AGENTS.md: is taken by no section",
+      "file-unused HEARTBEAT.md: is taken by no section",
+      "file-unused No section lists context.skills.",
+      "file-unused No section takes context.memory.",
+    ]);
+  });
+
+  it("gives a text once, and names each other folder that it rules", async () => {
+    const gate = await openGate();
+    const paths = ["api/AGENTS.md", "api/CLAUDE.md", "api/v2/AGENTS.md", "web/AGENTS.md"];
+    const context = { files: paths.map((path) => ({ path, content: "Use tabs." })) };
+    const { prompt } = await gate.build({ agent: "coder", context });
+    expect(prompt.session.match(/[\w/]+\/\w+\.md|Use tabs/g)).toEqual(["api/AGENTS.md", "Use tabs", "web/AGENTS.md"]);
+  });
+
+  it("keeps the front matter that says which files a rule is about", async () => {
+    const gate = await openGate();
+    const context = { files: filesOf({ ".claude/rules/db.md": "---\npaths: db/**\n---\nNo raw SQL." }) };
+    expect((await gate.build({ agent: "coder", context })).prompt.session).toContain("paths: db/**");
+  });
+
+  it("takes one path twice if only the line ends differ", async () => {
+    const gate = await openGate();
+    const twice = ["One.\nTwo.", "One.\r\nTwo.\r\n"].map((content) => ({ path: "AGENTS.md", content }));
+    expect(timesIn(await gate.build({ agent: "coder", context: { files: twice } }), "One.\nTwo.")).toBe(1);
+  });
+
+  it("is warned of as this call sent it, though a child's text is saved", async () => {
+    const gate = await openGate();
+    const child = { agent: "coder", role: "general", sessionKey: "agent:coder:subagent:1" };
+    const codes = [];
+    for (const memory of ["Private.", null, "Private."])
+      codes.push(codesOf(await gate.build({ ...child, context: { memory } })));
+    expect(codes).toEqual([["private-withheld"], [], ["private-withheld"]]);
+  });
+
   it("gives each scalar of the environment, whatever its key", async () => {
     const gate = await openGate();
     const environment = { size: 0, length: 3, first: false, toString: "x", toLiquid: "y", unset: null };

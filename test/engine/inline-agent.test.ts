@@ -81,3 +81,8 @@ describe("an inline agent", () => {
     });
   });
 });
+
+it("goes by its id where its name is blank", async () => {
+  const { prompt } = await (await openGate()).build({ agent: { id: "ada", name: " " }, mode: "none" });
+  expect(prompt.prefix).toContain("You are ada");
+});

@@ -3,20 +3,23 @@ import type { WarningCode } from "../../contract/codes.ts";
 import { fieldError, quote } from "../../contract/error.ts";
 import type { Warning } from "../../contract/replies.ts";
 import type { SentFile } from "../../contract/requests.ts";
-import { lineAt, normalizeLines, trimLines } from "../text.ts";
+import { lineAt, normalizeLines, textOrNull, trimLines } from "../text.ts";
 import { fileWarning } from "../warnings.ts";
 import type { Work } from "../work.ts";
 import { findImports, looksLikeFile, saysOnly } from "./imports.ts";
-import { hasContent, withoutFrontMatter } from "./markdown.ts";
-import { baseName, broadestFirst, cleanPath, isPrivatePath, type Slot } from "./paths.ts";
+import { hasContent, splitFrontMatter, withoutFrontMatter } from "./markdown.ts";
+import { baseName, broadestFirst, cleanPath, isPrivatePath, isWithin, type Slot } from "./paths.ts";
 
 /** A file as a template sees it. */
 export interface Doc {
   path: string;
   content: string;
+  /** Of a project file: those with the same text, in folders that this one's does not hold. */
+  copies?: string[];
 }
 
 export interface GatheredFile extends Doc {
+  copies: string[];
   slot: Slot;
   /** The line of the file on which `content` starts. */
   firstLine: number;
@@ -44,7 +47,8 @@ export function sentFiles(files: readonly SentFile[], field: string): FileSource
   const byPath = new Map<string, string>();
   for (const file of files) {
     const path = cleanPath(file.path);
-    if ((byPath.get(path) ?? file.content) !== file.content)
+    const other = byPath.get(path);
+    if (other !== undefined && textOrNull(other) !== textOrNull(file.content))
       throw fieldError(field, `${quote(path)} is sent with two texts`);
     byPath.set(path, file.content);
   }
@@ -72,11 +76,14 @@ export function* gatherFiles(
   function* take(file: GatheredFile, hops: number): Work<void> {
     const { path, slot, content } = file;
     yield;
+    if (!content && file.firstLine > 1) warn("file-unused", path, "has nothing but front matter");
     if (!content || (slot === "heartbeat" && !hasContent(content))) return;
     const twin = byText.get(content);
     if (twin) {
       twin.imported &&= file.imported;
       claimed.set(path, twin.path);
+      if (twin.slot === "project" && slot === "project" && !file.imported && !isWithin(path, dirname(twin.path)))
+        twin.copies.push(path);
       return warn("file-duplicate", path, `has the same text as ${twin.path}, and is left out`);
     }
     byText.set(content, file);
@@ -141,11 +148,18 @@ export function* gatherFiles(
 
 function toFile(path: string, slot: Slot, text: string): GatheredFile {
   const whole = normalizeLines(text).trimEnd();
-  const content = trimLines(/\.md[cx]?$/i.test(path) ? withoutFrontMatter(whole) : whole);
+  const content = trimLines(/\.md[cx]?$/i.test(path) && !hasScope(whole) ? withoutFrontMatter(whole) : whole);
   const firstLine = lineAt(whole, whole.length - content.length);
-  return { path, slot, content, firstLine, imports: new Map(), imported: false, pointer: false };
+  return { path, slot, content, firstLine, copies: [], imports: new Map(), imported: false, pointer: false };
+}
+
+/** A rule file of Claude Code or Cursor says in its front matter which files it is about, and the model needs that. */
+function hasScope(text: string): boolean {
+  return /^(?:paths|globs):/m.test(splitFrontMatter(text).frontMatter ?? "");
 }
 
 export function docsIn(files: readonly GatheredFile[], slot: Slot): Doc[] {
-  return files.filter((file) => file.slot === slot && !file.pointer).map(({ path, content }) => ({ path, content }));
+  return files
+    .filter((file) => file.slot === slot && !file.pointer)
+    .map(({ path, content, copies }) => ({ path, content, copies }));
 }

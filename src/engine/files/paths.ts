@@ -32,6 +32,10 @@ export function depthOf(path: string): number {
   return path.split("/").reduce((depth, name) => depth + (name === ".." ? -1 : 1), 0);
 }
 
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "." || folder === "/" || path.startsWith(`${folder}/`);
+}
+
 /** A skill that is called `memory` is about memory, and is none. */
 export function isPrivatePath(path: string): boolean {
   if (KNOWN_FILES.get(baseName(path)) === "private") return true;
@@ -45,9 +49,10 @@ export function agentSlot(path: string): Slot | undefined {
   return slot === "private" || !isPrivatePath(path) ? slot : undefined;
 }
 
+/** In a folder, only the name in capitals is a checklist: `docs/heartbeat.md` is about a project's own heartbeats. */
 export function contextSlot(path: string): Slot {
   if (isPrivatePath(path)) return "private";
-  return baseName(path) === "heartbeat.md" ? "heartbeat" : "project";
+  return path.toLowerCase() === "heartbeat.md" || path.endsWith("/HEARTBEAT.md") ? "heartbeat" : "project";
 }
 
 /** Sorts the broadest first, so that the most specific rule is the last that the model reads. */
