@@ -50,7 +50,8 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   function shared(build: BuildRecord): BuildRecord {
     const id = build.prefixHash + build.sessionHash;
     const known = builds.get(id);
-    if (known && sameRecord(known, build)) return known;
+    if (known && sameRecord(known, build) && known.plan === build.plan && known.unattended === build.unattended)
+      return known;
     builds.set(id, build);
     return build;
   }
