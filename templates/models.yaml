@@ -9,8 +9,7 @@
 #   retention-24h                 the long lifetime of earlier GPT models, which cache without a marker
 
 # Your own names for models, such as an Azure deployment: { prod-chat: gpt-5.6 }
-aliases:
-  gpt-35-turbo: gpt-3.5-turbo
+aliases: {}
 
 models:
   claude:
@@ -44,8 +43,9 @@ models:
   claude-mythos-5: { cacheMinimum: 512, tokenFactor: 1.4, markers: [cache-control, cache-point, cache-point-ttl] }
   claude-mythos-5-1: { cacheRead: 0.025 }
 
-  gpt: { vendor: openai }
-  gpt-4o: &earlier-gpt { exactTokens: true, cacheMinimum: 1024, cacheRead: 0.5, shortLifetime: 300, shortWrite: 1 }
+  # From a version on, since others have named models gpt-neox, gpt-j and the like.
+  gpt-3: { vendor: openai }
+  gpt-4o: &earlier-gpt { vendor: openai, exactTokens: true, cacheMinimum: 1024, cacheRead: 0.5, shortLifetime: 300, shortWrite: 1 }
   gpt-4-1: { <<: *earlier-gpt, cacheRead: 0.25, markers: [retention-24h], longLifetime: 86400, longWrite: 1 }
   gpt-5: { cacheRead: 0.1 }
   # Neither OpenAI nor Azure lists these among the models that keep a cache for 24 hours.
@@ -70,10 +70,10 @@ models:
   gpt-6-1: { cacheRead: 0.05 }
   # Open weights, served by others.
   gpt-oss: { vendor: other, exactTokens: true }
-  o1: { <<: *earlier-gpt, vendor: openai }
-  o3: { <<: *earlier-gpt, vendor: openai, cacheRead: 0.25 }
+  o1: { <<: *earlier-gpt }
+  o3: { <<: *earlier-gpt, cacheRead: 0.25 }
   o3-mini: { cacheRead: 0.5 }
-  o4: { <<: *earlier-gpt, vendor: openai, cacheRead: 0.25 }
+  o4: { <<: *earlier-gpt, cacheRead: 0.25 }
 
   gemini: { vendor: google, tokenFactor: 1.01 }
   # Google promises no lifetime. Five minutes is this table's assumption.

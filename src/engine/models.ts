@@ -49,16 +49,22 @@ const BEDROCK_PREFIX = /^(?:[a-z-]+\.)?(?:anthropic|openai|amazon|meta|mistral|c
 /** The `provider:model` form of several agent frameworks. */
 const PROVIDER_PREFIX =
   /^(?:anthropic|openai(?:-chat|-responses)?|azure(?:_openai)?|bedrock(?:_converse)?|openrouter|google(?:[-_]\w+)?):/;
+/** Any other provider, told from the `name:tag` form by the family that follows it. */
+const OTHER_PROVIDERS = /^(?:[a-z_-]+:)+(?=(?:[a-z-]+\.){0,2}(?:claude|gpt|gemini)-)/;
+/** Azure's `gpt-35-turbo`, and the deployments that people name after it, such as `gpt-41`. */
+const DOTLESS_GPT = /^gpt-([3-9])(\d)(?=-|$)/;
 
 export function normalizeModelId(raw: string): string {
   const lower = raw.trim().toLowerCase();
   return lower
     .slice(lower.lastIndexOf("/") + 1)
+    .replace(OTHER_PROVIDERS, "")
     .replace(PROVIDER_PREFIX, "")
     .replace(/^ft:/, "")
     .replace(/[:@[].*/s, "")
     .replace(BEDROCK_PREFIX, "")
-    .replace(/[._]/g, "-");
+    .replace(/[._]/g, "-")
+    .replace(DOTLESS_GPT, "gpt-$1-$2");
 }
 
 /** `gpt-5-1` covers `gpt-5-1-codex`, but not `gpt-5-10`. */
@@ -86,7 +92,7 @@ interface Release {
 }
 
 function releaseOf(id: string): Release {
-  const [, family = id, major, minor, suffix = ""] = /^(.*?)-(\d{1,2})(?:-(\d{1,2}))?(-.*|$)/s.exec(id) ?? [];
+  const [, family = id, major, minor, suffix = ""] = /^(.*?)-(\d)(?:-(0|[1-9]\d?))?(-.*|$)/s.exec(id) ?? [];
   return { family, version: major ? Number(major) * 100 + Number(minor ?? 0) : -1, suffix };
 }
 

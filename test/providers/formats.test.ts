@@ -61,6 +61,25 @@ describe("provider formats", () => {
     expect(seen).toEqual(cases);
   });
 
+  it("send an older GPT no breakpoint, and another maker's none of OpenAI's fields", async () => {
+    const gate = await openGate();
+    const sent = async (model: string) => {
+      const { request } = await gate.build({ agent: "coder", format: "openai-chat", model });
+      return JSON.stringify(request).match(/prompt_cache_\w+/g) ?? [];
+    };
+    for (const model of [
+      "gpt-35-turbo-16k",
+      "azure/gpt-35-turbo-0125",
+      "azure/gpt-41",
+      "gpt-41-mini",
+      "gpt-51",
+      "gpt-4o",
+    ])
+      expect(await sent(model), model).toEqual(["prompt_cache_key"]);
+    for (const model of ["EleutherAI/gpt-neox-20b", "gpt-j-6b", "gpt-2-xl", "gpt-oss:20b"])
+      expect(await sent(model), model).toEqual([]);
+  });
+
   it("send no block for an empty session, and keep the turn out of the request", async () => {
     const gate = await openGate();
     const request = { agent: "coder", model: "claude-opus-5", context: { now: "09:00" } };
