@@ -39,7 +39,10 @@ it("finds skills at any depth, in dot-folders and in any case", async () => {
     "Skills/c/Skill.MD",
     "skills/.system/group/d/SKILL.md",
     "packages/app/.claude/skills/e/SKILL.md",
+    "latest/skills/f/SKILL.md",
     "skills/memory/SKILL.md",
+    "skills/test/SKILL.md",
+    "skills/vendor/z/SKILL.md",
   ];
   const bot = await openBot(Object.fromEntries(paths.map((path) => [path, front("description: One.")])));
   expect(bot.skills).toEqual(paths.map((path) => `${path.split("/").at(-2)} (${path}): One.`));
@@ -53,6 +56,10 @@ it.each<[string, string | Uint8Array, string]>([
   [PATH, front("description: One.\ndisable-model-invocation: true # by hand"), "skill-disabled"],
   [PATH, front('description: a: b\ndisable_model_invocation: "True"\nversion:2'), "skill-disabled"],
   ["tools/tidy/SKILL.md", skill("tidy"), "skill-misplaced"],
+  ["app/test/fixtures/skills/tidy/SKILL.md", skill("tidy"), "skill-misplaced"],
+  ["src/__tests__/.claude/skills/tidy/SKILL.md", skill("tidy"), "skill-misplaced"],
+  ["skills/ok/testdata/skills/tidy/SKILL.md", skill("tidy"), "skill-misplaced"],
+  ["Vendor/acme/kit/skills/tidy/SKILL.md", skill("tidy"), "skill-misplaced"],
   ["skills/tidy.md", skill("tidy"), "skill-misplaced"],
   ["skills/tidy/SKILLS.md", skill("tidy"), "skill-misplaced"],
   ["skills/tidy/SKILL.md.txt", skill("tidy"), "skill-misplaced"],
@@ -60,6 +67,11 @@ it.each<[string, string | Uint8Array, string]>([
 ])("warns of a skill that it does not list, and lists the rest (%#: %s)", async (path, content, code) => {
   const bot = await openBot({ [path]: content, "skills/ok/SKILL.md": skill("ok"), "skills/ok/forms.md": "Help." });
   expect(bot).toMatchObject({ skills: ["ok (skills/ok/SKILL.md): Does ok."], warned: [`${code} ${path}`] });
+});
+
+it("lists a vendored skill that is linked into skills/", async () => {
+  const bot = await openBot({ "vendor/skills/a/SKILL.md": skill("a"), "skills/a": { link: "../vendor/skills/a" } });
+  expect(bot).toMatchObject({ skills: ["a (skills/a/SKILL.md): Does a."], warned: [] });
 });
 
 describe("of two skills with one name", () => {

@@ -25,6 +25,9 @@ interface Folder {
 const MOST_FOLDERS = 20_000;
 /** Other people's code, which may ship skills that nobody here chose. */
 const FOREIGN = new Set([...NEVER_WALKED, "site-packages"]);
+/** A `skills` folder below one of these holds test data, or the skills of a dependency. */
+const NOT_OWN_SKILLS =
+  /(?:^|\/)((?:__)?(?:tests?|fixtures?)(?:__)?|test[-_]?(?:data|fixtures)|e2e|_?vendor(?:ed)?|third[-_]?party)\/(?:.*\/)?skills\//is;
 const TOOL_FOLDERS = /^\.(?:agents|claude)$/i;
 
 /**
@@ -98,7 +101,13 @@ export function* surveyFolder(
 function sortFile(path: string, folder: Folder, { files, skills, warnings }: Survey): void {
   const skip = (code: WarningCode, why: string): void => void warnings.push(fileWarning(code, path, why));
   if (/(?:^|\/)skill\.md$/i.test(path)) {
+    const holder = NOT_OWN_SKILLS.exec(path)?.[1];
     if (isPrivatePath(path)) skip("skill-misplaced", "is not loaded, since all that is under memory/ is private");
+    else if (holder)
+      skip(
+        "skill-misplaced",
+        `is not loaded, since ${holder}/ holds tests or others' code; to use it, link it into skills/`,
+      );
     else if (folder.inSkills) skills.push(path);
     else skip("skill-misplaced", "is not loaded, since it is not under a skills folder");
   } else if (folder.path === "" || /^(?:\.claude\/claude|memory\/(?:memory|user))\.md$/i.test(path)) {
