@@ -68,6 +68,16 @@ describe("an agent's files", () => {
     expect(bot.warned).toEqual([...skipped, "memory/"].map((path) => `file-unused ${path}`));
   });
 
+  it.each<[string, Uint8Array]>([
+    ["MEMORY.md", Buffer.from("Café").subarray(0, 4)],
+    ["memory/USER.md", Buffer.from("Tea.", "utf16le")],
+    ["MEMORY.md", Buffer.alloc(5 * 2 ** 20, "a")],
+  ])("load without a private one that cannot be read (%#: %s)", async (path, bytes) => {
+    const bot = await openBot({ "AGENTS.md": "Work.", "USER.md": "Likes tea.", [path]: bytes });
+    expect(bot).toMatchObject({ shown: ["AGENTS.md"], warned: [`file-unreadable ${path}`] });
+    expect((await bot.render({ audience: "private" })).session.match(/<file .*/g)).toEqual(['<file path="USER.md">']);
+  });
+
   it("are warned of when the agent leaves their section out", async () => {
     const bot = await openBot({ "agent.yaml": "omit: [team]", "TEAM.md": "Us." });
     expect(bot.warned).toEqual(["file-unused TEAM.md"]);

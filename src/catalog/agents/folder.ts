@@ -62,7 +62,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     yield;
   }
 
-  const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine), agentSlot);
+  const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine, warnings), agentSlot);
   const { skills, warnings: skillWarnings } = yield* readSkills(footprint, skillFiles);
   const sections = markdownFiles(footprint, inEach(folders, "sections"));
   // A file in a subfolder is used after all if another imports it.
@@ -84,6 +84,7 @@ function diskFiles(
   roots: readonly string[],
   places: Map<string, string>,
   confine: Confine,
+  warnings: Warning[],
 ): FileSource {
   const listed = new Set(places.keys());
   return {
@@ -97,9 +98,14 @@ function diskFiles(
       try {
         return readText(footprint, file);
       } catch (error) {
-        // An agent without its own instructions must not go out. An import may be a picture, or a word that is also a file's name.
-        if (listed.has(path) && agentSlot(path)) throw error;
-        return { refused: faultsOf(error)[0]?.message ?? "" };
+        const why = faultsOf(error)[0]?.message ?? "";
+        const slot = listed.has(path) && agentSlot(path);
+        // An import may be a picture, or a word that is also a file's name.
+        if (!slot) return { refused: why };
+        // An agent without its own instructions must not go out. Its notes it writes itself, and may leave damaged.
+        if (slot !== "private") throw error;
+        warnings.push(fileWarning("file-unreadable", path, `is left out: it ${why}`));
+        return "";
       }
     },
   };
