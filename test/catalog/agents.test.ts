@@ -163,6 +163,29 @@ describe("links", () => {
     expect(bot.warned).toContain(`link-not-followed ${path}`);
   });
 
+  it.each<[string, Files]>([
+    ["a note", { "memory/b.md": { link: "../notes/b.md" } }],
+    ["a deep note", { "memory/2027/01/b.md": { link: "../../../notes/b.md" } }],
+    ["a folder of notes", { "memory/old": { link: "../notes" } }],
+    ["a USER.md in a subfolder", { "app/USER.md": { link: "../notes/b.md" } }],
+    ["a link in a linked folder", { "memory/old": { link: "../attic" }, "attic/b.md": { link: "../notes/b.md" } }],
+  ])("make private what %s leads to", async (_, links) => {
+    const bot = await openBot({
+      ...links,
+      "AGENTS.md": "Read @notes/b.md",
+      "notes/b.md": "SECRET",
+      "skills/s/SKILL.md": { link: "../../notes/b.md" },
+    });
+    expect(bot.prefix).not.toContain("SECRET");
+    expect(bot.warned).toEqual(
+      expect.arrayContaining(["import-not-followed AGENTS.md", "link-not-followed skills/s/SKILL.md"]),
+    );
+  });
+
+  it("do not make the whole agent private", async () => {
+    expect((await openBot({ "AGENTS.md": "Work.", "memory/up": { link: ".." } })).shown).toEqual(["AGENTS.md"]);
+  });
+
   it("are followed inside the folder, and each thing is read once", async () => {
     const bot = await openBot({
       "SOUL.md": { link: "docs/soul.txt" },

@@ -12,7 +12,7 @@ import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
 import { findWorkspace, readSettings, type SettingsFile } from "./settings.ts";
 import { type FoundSkill, readSkills } from "./skills.ts";
-import { surveyFolder } from "./survey.ts";
+import { type Survey, surveyFolder } from "./survey.ts";
 
 /** An agent as it is on disk. It does not depend on the shared templates, so an edit to those need not read it again. */
 export interface AgentFolder {
@@ -37,13 +37,18 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     : ownFolders;
   for (const root of roots) footprint.roots.add(root);
 
-  const confine = confineTo(footprint, roots);
+  const surveys: (Survey & { root: string })[] = [];
+  for (const root of roots) surveys.push({ root, ...(yield* surveyFolder(footprint, root, roots)) });
+  const confine = confineTo(
+    footprint,
+    roots,
+    surveys.flatMap(({ links }) => links),
+  );
   const warnings: Warning[] = [];
   const places = new Map<string, string>();
   const skillFiles: FoundSkill[] = [];
   const taken = new Set<string>();
-  for (const [rank, root] of roots.entries()) {
-    const survey = yield* surveyFolder(footprint, root, roots, confine);
+  for (const [rank, { root, ...survey }] of surveys.entries()) {
     const isFree = (path: string): boolean => {
       if (!taken.has(path.toLowerCase())) return true;
       if (root === workspace)
@@ -53,6 +58,11 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     for (const path of survey.files.filter(isFree)) places.set(path, `${root}/${path}`);
     for (const path of survey.skills.filter(isFree)) {
       const file = `${root}/${path}`;
+      const refused = survey.linkedSkills.has(path) && confine(file, path);
+      if (refused) {
+        warnings.push(fileWarning("link-not-followed", path, refused));
+        continue;
+      }
       // The model works in the workspace, and must find a skill of the agent's own folder from there.
       const location = workspace && root !== workspace ? relative(workspace, file).replaceAll(sep, "/") : path;
       skillFiles.push({ rank, path, file, location });

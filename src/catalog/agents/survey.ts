@@ -6,12 +6,16 @@ import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, listFolder, look, realPath } from "../disk.ts";
 import { faultsOf } from "../fault.ts";
-import { type Confine, NEVER_WALKED } from "./confine.ts";
+import { confineTo, NEVER_WALKED } from "./confine.ts";
+import type { Link } from "./private-links.ts";
 
 /** What one folder holds for an agent. Paths are relative to it. */
 export interface Survey {
   files: string[];
   skills: string[];
+  /** Those of `skills` that a link leads to. Whether one is private is known only once all links are. */
+  linkedSkills: Set<string>;
+  links: Link[];
   warnings: Warning[];
 }
 
@@ -34,13 +38,9 @@ const TOOL_FOLDERS = /^\.(?:agents|claude)$/i;
  * Walks a whole workspace, skills first, so that no skill anywhere in it is passed over in silence. Any of the agent's
  * `roots` that lies inside it is left to its own survey.
  */
-export function* surveyFolder(
-  footprint: Footprint,
-  root: string,
-  roots: readonly string[],
-  confine: Confine,
-): Work<Survey> {
-  const survey: Survey = { files: [], skills: [], warnings: [] };
+export function* surveyFolder(footprint: Footprint, root: string, roots: readonly string[]): Work<Survey> {
+  const survey: Survey = { files: [], skills: [], linkedSkills: new Set(), links: [], warnings: [] };
+  const confine = confineTo(footprint, roots, []);
   const realRoot = realPath(root);
   const realRoots = roots.map(realPath);
   const soon: Folder[] = [{ path: "", real: realRoot, inSkills: false }];
@@ -55,6 +55,7 @@ export function* surveyFolder(
     if (FOREIGN.has(entry.name) || entry.name.startsWith("..")) return;
     let real = `${folder.real}/${entry.name}`;
     let isFolder = entry.isDirectory();
+    if (entry.isSymbolicLink()) survey.links.push({ path, at: real });
 
     const isSkill = /^skill\.md$/i.test(entry.name);
 
@@ -66,6 +67,7 @@ export function* surveyFolder(
       const refused = target ? confine(`${root}/${path}`, isFolder ? `${path}/SKILL.md` : path) : "leads nowhere";
       if (refused) return void survey.warnings.push(fileWarning("link-not-followed", path, refused));
       real = realPath(`${root}/${path}`);
+      if (isSkill) survey.linkedSkills.add(path);
     }
     // A second way to the same folder or skill adds nothing, and may be a loop.
     if (seen.has(`true${real}`) || seen.has(`${inSkills}${real}`) || realRoots.includes(real)) return;
