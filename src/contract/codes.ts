@@ -91,6 +91,7 @@ export const WARNING_CODES = [
   "file-unused",
   "file-duplicate",
   "file-overridden",
+  "file-inherited",
   "file-unreadable",
   "link-not-followed",
   "import-not-followed",

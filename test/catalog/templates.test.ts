@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { SHIPPED } from "../../src/catalog/layout.ts";
 import { createPromptgate } from "../../src/service/index.ts";
 import { type Files, openGate } from "../support/catalog.ts";
-import { faultsIn, occurrences, openBot, section } from "./harness.ts";
+import { faultsIn, occurrences, openBot, section, under } from "./harness.ts";
 
 const x = (body: string, more?: string) => ({ "sections/x.md": section(body, more) });
 
@@ -182,6 +182,29 @@ describe("an operator's folder over the shipped one", () => {
     expect(prefix).toContain('<file path="soul.md">\nGruff.\n</file>');
     expect(prefix).not.toContain('path="SOUL.md"');
     expect(prefix).toContain('path="TEAM.md"');
+    expect(gate.catalog().warnings).toMatchObject([
+      { code: "file-inherited", agent: "assistant", message: expect.stringMatching(/HEARTBEAT.md, TEAM.md, skills\//) },
+    ]);
+  });
+
+  it("warns of a shipped agent's settings too, but not where nothing is taken", async () => {
+    const warningsOf = async (files: Files) => (await openGate(under("agents/coder", files))).catalog().warnings;
+    expect(await warningsOf({ "AGENTS.md": "Work." })).toMatchObject([
+      { message: expect.stringContaining("takes agent.yaml from") },
+    ]);
+    expect(await warningsOf({ "AGENTS.md": "Work.", "agent.yaml": "name: Mine" })).toEqual([]);
+  });
+
+  it.each<[string, Files]>([
+    ["two files", { "AGENTS.md": "Work.", "USER.md": "Likes tea." }],
+    ["a file and a skill", { "AGENTS.md": "Work.", ".claude/skills/a/SKILL.md": "Tidy." }],
+    ["a workspace", { "AGENTS.md": "Work.", "agent.yaml": "workspace: ." }],
+  ])("replaces a shipped agent whole with a folder that has %s", async (_, files) => {
+    const gate = await openGate({ ...under("agents/assistant", files), ...under("agents/other", files) });
+    const render = (agent: string) => gate.render({ agent, mode: "full", runKind: "heartbeat", audience: "private" });
+    const other = await render("other");
+    expect(await render("assistant")).toEqual({ ...other, prefix: other.prefix.replace("other", "assistant") });
+    expect(gate.catalog().warnings).toEqual([]);
   });
 
   it("gives an agent's own section to that agent alone", async () => {

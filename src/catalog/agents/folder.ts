@@ -1,4 +1,4 @@
-import { join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
@@ -7,9 +7,10 @@ import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, look, readText } from "../disk.ts";
 import { faultsOf } from "../fault.ts";
-import { inEach, markdownFiles, SHIPPED } from "../layout.ts";
+import { inEach, markdownFiles } from "../layout.ts";
 import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
+import { foldersOf, inheritedWarning } from "./overlay.ts";
 import { findWorkspace, readSettings, type SettingsFile } from "./settings.ts";
 import { type FoundSkill, readSkills } from "./skills.ts";
 import { type Survey, surveyFolder } from "./survey.ts";
@@ -27,14 +28,12 @@ export interface AgentFolder {
 }
 
 export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly string[], id: string): Work<AgentFolder> {
-  const folders = inEach(catalogRoots, "agents", id).filter((folder) => look(footprint, folder)?.isDirectory());
+  const folders = yield* foldersOf(footprint, catalogRoots, id);
   const settings = readSettings(footprint, folders);
   const workspace = findWorkspace(footprint, settings);
-  // First wins. A workspace takes the place of a shipped agent's files, and the operator's own folder overrides either.
+  // First wins: the operator's own folder overrides a workspace or a shipped agent.
   const ownFolders = folders.toReversed().map((folder) => resolve(folder));
-  const roots = workspace
-    ? [...ownFolders.filter((folder) => folder !== join(SHIPPED, "agents", id) && folder !== workspace), workspace]
-    : ownFolders;
+  const roots = workspace ? [...ownFolders.filter((folder) => folder !== workspace), workspace] : ownFolders;
   for (const root of roots) footprint.roots.add(root);
 
   const surveys: (Survey & { root: string })[] = [];
@@ -67,7 +66,10 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
       const location = workspace && root !== workspace ? relative(workspace, file).replaceAll(sep, "/") : path;
       skillFiles.push({ rank, path, file, location });
     }
-    for (const path of [...survey.files, ...survey.skills]) taken.add(path.toLowerCase());
+    const added = [...survey.files, ...survey.skills].filter((path) => !taken.has(path.toLowerCase()));
+    for (const path of added) taken.add(path.toLowerCase());
+    if (rank > 0 && root !== workspace)
+      warnings.push(...inheritedWarning(dirname(settings.file) === root ? ["agent.yaml", ...added] : added));
     warnings.push(...survey.warnings);
     yield;
   }
