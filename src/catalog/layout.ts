@@ -1,6 +1,7 @@
 /** Where things are in a catalog folder, and how one folder is laid over another. */
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { listNames } from "../contract/error.ts";
 import { byCodePoint, normalizeLines } from "../engine/text.ts";
 import { type Footprint, listFolder, look, readText } from "./disk.ts";
 import { fault } from "./fault.ts";
@@ -19,7 +20,7 @@ export function inEach(roots: readonly string[], ...path: string[]): string[] {
 }
 
 /** Dot-files are editors' swap files and Kubernetes' own. */
-export function visibleNames(footprint: Footprint, folder: string): string[] {
+function visibleNames(footprint: Footprint, folder: string): string[] {
   return listFolder(footprint, folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
 
@@ -60,6 +61,19 @@ export function yamlFiles(footprint: Footprint, folders: readonly string[], name
 }
 
 const FOLDERS = ["agents", "models", "partials", "roles", "sections"];
+export const TABLES = ["tools", "models", "rules"];
+/** What a new repository or volume holds before anyone has put a catalog in it. */
+const INCIDENTAL = /^(?:readme|licen[cs]e|lost\+found)\b/i;
+
+/** Nothing of a wrong folder would be read, and the shipped catalog would be served as if it were the operator's. */
+export function refuseOtherFolder(footprint: Footprint, root: string): void {
+  const names = visibleNames(footprint, root).filter((name) => !INCIDENTAL.test(name));
+  if (names.includes("agent.yaml"))
+    throw fault(root, 1, "is one agent's folder; give the catalog, which holds it as agents/<id>/");
+  const expected = [...FOLDERS.map((name) => `${name}/`), ...TABLES.map((name) => `${name}.yaml`)];
+  if (names.length > 0 && !names.some((name) => expected.includes(name) || expected.includes(`${name}/`)))
+    throw fault(root, 1, `is not a catalog: it holds ${listNames(names, 3)}, but none of ${expected.join(", ")}`);
+}
 
 /** A folder or a template whose name is nearly right would be ignored, and its author would not know. */
 export function refuseNearMisses(footprint: Footprint, root: string): void {

@@ -8,7 +8,16 @@ import { byCodePoint } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import { type Footprint, listFolder, look } from "./disk.ts";
 import { CatalogError, type Fault, fault, faultsOf } from "./fault.ts";
-import { inEach, markdownFiles, refuseNearMisses, SHIPPED, subfolders, yamlFiles } from "./layout.ts";
+import {
+  inEach,
+  markdownFiles,
+  refuseNearMisses,
+  refuseOtherFolder,
+  SHIPPED,
+  subfolders,
+  TABLES,
+  yamlFiles,
+} from "./layout.ts";
 import { type Compile, createCompiler } from "./liquid.ts";
 import { parseRules, type Rule } from "./rules/rule.ts";
 import { parseRole, parseSection } from "./section-file.ts";
@@ -31,9 +40,9 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
   const sectionFiles = markdownFiles(footprint, inEach(roots, "sections"));
   const roleFiles = markdownFiles(footprint, inEach(roots, "roles"));
   const variantFiles = readVariants(footprint, roots);
-  const [tools = [], models = [], rules = []] = ["tools", "models", "rules"].map((name) =>
-    yamlFiles(footprint, roots, name),
-  );
+  const [tools = [], models = [], rules = []] = TABLES.map((name) => yamlFiles(footprint, roots, name));
+  // After the near misses, whose messages say more.
+  for (const root of roots) refuseOtherFolder(footprint, root);
   const variants = [...new Set([...variantFiles.keys(), FALLBACK])].sort(byCodePoint);
   const shipped = new Set(listFolder(footprint, join(SHIPPED, "sections")).map(({ name }) => name));
   const compile = createCompiler(partials);

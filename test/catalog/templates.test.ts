@@ -241,3 +241,22 @@ it("wraps a text so that it cannot close its own tag", async () => {
   );
   expect(occurrences(session, "</file>")).toBe(1);
 });
+
+it.each<[string, Files, RegExp]>([
+  ["the agents folder", { "bot/SOUL.md": "Calm." }, /^:1: is not a catalog: it holds bot, but none of agents\/, /],
+  ["a workspace", { "AGENTS.md": "Work.", "skills/a/SKILL.md": "Tidy." }, /^:1: is not a catalog/],
+  ["one agent's folder", { "agent.yaml": "name: A", "sections/x.md": section("X.") }, /^:1: is one agent's folder/],
+])("refuses %s as a catalog", async (_, files, expected) => {
+  expect(await faultsIn(files)).toEqual([expect.stringMatching(expected)]);
+});
+
+it("takes a folder with only dot-files, a README and a licence as an empty catalog", async () => {
+  const files = {
+    ".gitkeep": "",
+    "README.md": "Ours.",
+    LICENSE: "MIT",
+    "..2027/.keep": "",
+    "..data": { link: "..2027" },
+  };
+  expect(await faultsIn(files)).toEqual([]);
+});

@@ -49,6 +49,6 @@ function planFor(origin: Origin, catalog: string, id: string): Plan {
 }
 
 function ownSharedSections(templates: string): string[] {
-  if (!existsSync(templates)) return [];
+  if (!existsSync(join(templates, "sections"))) return [];
   return loadUnchecked(templates).templates.sections.flatMap(({ id, builtin }) => (builtin ? [] : id));
 }
