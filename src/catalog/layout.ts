@@ -35,12 +35,21 @@ function readSource(footprint: Footprint, file: string): SourceFile {
   return { file, text: normalizeLines(readText(footprint, file)).trimEnd() };
 }
 
+/** `Safety.md` is meant to replace `safety.md`, and would stand beside it. */
+export function refuseOtherCase(id: string, file: string, ids: Iterable<string>): void {
+  const meant = [...ids].find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
+  if (meant) throw fault(file, 1, `differs from ${meant}.md only in case; give it that name to replace it, or another`);
+}
+
 /** The Markdown files of these folders by name, without the ending. A later folder's file replaces an earlier one's. */
 export function markdownFiles(footprint: Footprint, folders: readonly string[]): Map<string, SourceFile> {
   const paths = new Map<string, string>();
   for (const folder of folders) {
-    for (const name of visibleNames(footprint, folder))
-      if (/\.md$/i.test(name)) paths.set(name.slice(0, -3), join(folder, name));
+    for (const name of visibleNames(footprint, folder).filter((it) => /\.md$/i.test(it))) {
+      const [id, file] = [name.slice(0, -3), join(folder, name)];
+      refuseOtherCase(id, file, paths.keys());
+      paths.set(id, file);
+    }
   }
   return new Map(
     [...paths].sort(([a], [b]) => byCodePoint(a, b)).map(([id, file]) => [id, readSource(footprint, file)]),

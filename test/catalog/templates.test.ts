@@ -260,3 +260,10 @@ it("takes a folder with only dot-files, a README and a licence as an empty catal
   };
   expect(await faultsIn(files)).toEqual([]);
 });
+
+it.each(["sections/Safety.md", "agents/a/sections/SAFETY.md", "roles/Explorer.md", "partials/Cut-Mark.md"])(
+  "refuses %s, which would stand beside the file that it means to replace",
+  async (path) => {
+    expect(await faultsIn({ [path]: section("X.") })).toEqual([expect.stringMatching(`^${path}:1: .*only in case`)]);
+  },
+);

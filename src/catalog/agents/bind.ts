@@ -3,6 +3,7 @@ import { fingerprint } from "../../engine/digest.ts";
 import type { Section } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import { fault } from "../fault.ts";
+import { refuseOtherCase } from "../layout.ts";
 import { parseSection } from "../section-file.ts";
 import type { Shared } from "../shared.ts";
 import type { AgentFolder } from "./folder.ts";
@@ -10,8 +11,10 @@ import type { AgentFolder } from "./folder.ts";
 /** Joins an agent's folder to the shared templates. */
 export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared): Work<Agent> {
   const { id, settings, files, skills, warnings } = folder;
+  const sharedIds = templates.sections.map((section) => section.id);
   const sections: Section[] = [];
   for (const [name, source] of folder.sections) {
+    refuseOtherCase(name, source.file, sharedIds);
     sections.push(parseSection(name, source, compile, templates.models.variants));
     yield;
   }
