@@ -60,7 +60,13 @@ export async function openCatalog(
     if (closed) return;
     const emptied = afresh || load.result instanceof CatalogError ? undefined : findEmptied(served, load, options);
     accept(
-      emptied ? fault(emptied, 1, "has become empty of prompt files; if that is meant, send SIGHUP") : load.result,
+      emptied
+        ? fault(
+            emptied,
+            1,
+            "has become empty of prompt files; if that is meant, send the server SIGHUP, or call the library's reload()",
+          )
+        : load.result,
     );
     if (watcher) await run(watcher.follow(footprintsOf(load)));
   }

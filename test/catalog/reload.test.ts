@@ -145,7 +145,7 @@ describe("the last good catalog stays", () => {
 
   it.each<[string, string, (path: string) => void, RegExp]>([
     ["the folder is missing", "c", remove, /c:1: is not a folder/],
-    ["the folder is emptied", "c", empty, /c:1: has become empty/],
+    ["the folder is emptied", "c", empty, /c:1: has become empty.*reload\(\)/],
     ["an agent's folder is emptied", "c/agents/b", empty, /agents\/b:1: has become empty/],
     ["a workspace is missing", "w", remove, /agent.yaml:1: workspace/],
     ["a workspace is emptied", "w", empty, /w:1: has become empty/],
