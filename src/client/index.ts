@@ -55,6 +55,7 @@ export interface Client {
   catalog(): Promise<CatalogReply>;
 }
 
+/** Throws a `TypeError` for a `baseUrl` or `token` that no call could use. */
 export function createClient(options: ClientOptions): Client {
   const call = createCall(options);
   const buildParts = withKnownPrefixes((request) => call("POST", "/build", request));

@@ -13,7 +13,8 @@ export interface ClientOptions {
 export type Call = <T>(method: "GET" | "POST" | "PUT" | "DELETE", path: string, body?: object) => Promise<T>;
 
 export function createCall({ baseUrl, token, timeoutMs = 5000, fetch: send = fetch }: ClientOptions): Call {
-  const base = baseUrl.replace(/\/+$/, "");
+  const base = checkedBase(baseUrl);
+  const bearer = checkedToken(token);
 
   async function exchange(path: string, init: RequestInit): Promise<{ status: number; text: string }> {
     const signal = AbortSignal.timeout(timeoutMs);
@@ -32,7 +33,7 @@ export function createCall({ baseUrl, token, timeoutMs = 5000, fetch: send = fet
 
   return async <T>(method: string, path: string, body?: object) => {
     const headers: Record<string, string> = {};
-    if (token) headers.authorization = `Bearer ${token}`;
+    if (bearer) headers.authorization = `Bearer ${bearer}`;
     if (body) headers["content-type"] = "application/json";
     const { status, text } = await exchange(path, { method, headers, body: JSON.stringify(body) });
     if (status === 204 && method === "DELETE") return undefined as T;
@@ -43,6 +44,22 @@ export function createCall({ baseUrl, token, timeoutMs = 5000, fetch: send = fet
       ? new PromptgateClientError(code, message, { status, issues })
       : new PromptgateClientError("invalid-reply", `The reply (status ${status}) is not promptgate's.`, { status });
   };
+}
+
+/** `fetch` would refuse these on each call, and that would pass for an outage. Neither message shows what may be a secret. */
+function checkedBase(baseUrl: string): string {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
+    return url.href.replace(/\/+$/, "");
+  throw new TypeError(
+    "baseUrl must be an http or https URL with no user, query or fragment, such as http://127.0.0.1:8484",
+  );
+}
+
+function checkedToken(token: string | undefined): string | undefined {
+  const trimmed = token?.trim();
+  if (!/[^ -~\u00a0-\u00ff]/.test(trimmed ?? "")) return trimmed;
+  throw new TypeError("token holds a line break, or another character that an HTTP header cannot carry");
 }
 
 function parseObject(text: string): object | undefined {

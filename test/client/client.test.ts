@@ -14,6 +14,27 @@ async function serve(handler) {
 }
 
 describe("the client", () => {
+  it.each([
+    "localhost:8484",
+    "127.0.0.1:8484",
+    "",
+    undefined,
+    "http://me:secret@127.0.0.1",
+    "http://127.0.0.1/?secret",
+  ])("refuses the baseUrl %j at once", (baseUrl) =>
+    expect(() => createClient({ baseUrl })).toThrow(/^baseUrl must be(?!.*secret)/),
+  );
+
+  it.each(["secret\nmore", "secret\u0001", "“secret”"])("refuses the token %j at once", (token) => {
+    expect(() => createClient({ baseUrl: "http://127.0.0.1", token })).toThrow(/^token holds(?!.*secret)/);
+  });
+
+  it("takes a token as it is read from a file, with a line end", async () => {
+    const token = "a-token-that-is-long-enough";
+    const baseUrl = await (await openApp(undefined, { token })).listen();
+    expect((await createClient({ baseUrl, token: `${token}\r\n` }).catalog()).agents).toContain("coder");
+  });
+
   it("reaches each route, whatever a session's key holds", async () => {
     const token = "a-token-that-is-long-enough";
     const client = createClient({ baseUrl: `${await (await openApp(undefined, { token })).listen()}/`, token });

@@ -138,7 +138,10 @@ describe("the client's memory", () => {
   it("lets go of the oldest sessions past its bound", async () => {
     let down = false;
     const body = JSON.stringify({ text: "x".repeat(1_000_000), tokens: {} });
-    const client = createClient({ baseUrl: "", fetch: async () => new Response(body, { status: down ? 503 : 200 }) });
+    const client = createClient({
+      baseUrl: "http://127.0.0.1",
+      fetch: async () => new Response(body, { status: down ? 503 : 200 }),
+    });
     const build = (n) => client.build({ agent: "a", sessionKey: `s${n}`, format: "text" });
     for (let n = 0; n < 40; n++) await build(n);
     down = true;
