@@ -1,6 +1,7 @@
 /** All reading of a catalog goes through here, and leaves a footprint by which a later edit can be noticed. */
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { byCodePoint, lineAt } from "../engine/text.ts";
+import { decodeText, NOT_TEXT } from "../contract/utf8.ts";
+import { byCodePoint } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import { fault } from "./fault.ts";
 
@@ -18,7 +19,6 @@ const SETTLE_MS = 50;
 /** The stamp of something that changed a moment ago, and could change again within one tick of the file system's clock. */
 const UNSETTLED = "unsettled";
 export const ABSENT = "absent";
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 export function createFootprint(): Footprint {
   return { stamps: new Map(), folders: new Set(), roots: new Set() };
@@ -69,9 +69,8 @@ export function readText(footprint: Footprint, path: string): string {
   const stats = look(footprint, path);
   if (!stats?.isFile()) throw fault(path, 1, "is not a file");
   if (stats.size > LARGEST_FILE) throw fault(path, 1, `is larger than ${LARGEST_FILE / 2 ** 20} MiB`);
-  const text = orFault(path, () => utf8.decode(readFileSync(path)));
-  const nul = text.indexOf("\0");
-  if (nul !== -1) throw fault(path, lineAt(text, nul), "is not UTF-8 text, since it holds a NUL; save it as UTF-8");
+  const text = decodeText(orFault(path, () => readFileSync(path)));
+  if (text === undefined) throw fault(path, 1, NOT_TEXT);
   return text;
 }
 
@@ -83,11 +82,6 @@ function orFault<T>(path: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw fault(
-      path,
-      1,
-      code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? "is not UTF-8 text; save it as UTF-8" : `cannot be read (${code})`,
-    );
+    throw fault(path, 1, `cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
 }

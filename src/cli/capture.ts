@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { addValue } from "./arguments.ts";
 
 type CaptureFlags = { out: string; model?: string[]; binary?: string; timeout: number; json?: boolean };
 
@@ -21,7 +22,7 @@ export function addCaptureCommand(program: Command): void {
     .usage("--out DIR [options] (PRESET --model ID [-- ARG...] | -- COMMAND...)")
     .argument("<command...>", "a preset (codex, claude, agy) or any other command, then its arguments")
     .requiredOption("--out <dir>", "the folder to write, which must not exist yet")
-    .option("--model <id>", "a model for the preset to run; repeat it to compare models", collect)
+    .option("--model <id>", "a model for the preset to run; repeat it to compare models", addValue)
     .option("--binary <path>", "the preset's executable, if it is not the one on PATH")
     .option("--timeout <seconds>", "the time limit of each run", parseSeconds, 60)
     .option("--json", "print the summary as JSON")
@@ -53,10 +54,6 @@ async function runCapture(command: [string, ...string[]], flags: CaptureFlags, c
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, abort);
   }
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function parseSeconds(value: string): number {

@@ -1,6 +1,7 @@
 /** The flags that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
 import { LAYERS, RUN_KINDS } from "../contract/codes.ts";
+import { addNames, addValue, withVariable } from "./arguments.ts";
 
 export interface ReportFlags {
   json?: boolean;
@@ -41,10 +42,8 @@ export interface RequestFlags extends CatalogFlags {
   notes?: string;
 }
 
-export function templatesFlag(): Option {
-  // Compose files and CI pass an unset variable as an empty one.
-  if (process.env.PROMPTGATE_TEMPLATES === "") delete process.env.PROMPTGATE_TEMPLATES;
-  return new Option("--templates <dir>", "a catalog to lay over the shipped one").env("PROMPTGATE_TEMPLATES");
+export function templatesFlag(more = ""): Option {
+  return withVariable(new Option("--templates <dir>", `a catalog to lay over the shipped one${more}`));
 }
 
 export function requestFlags(): Option[] {
@@ -64,7 +63,7 @@ export function requestFlags(): Option[] {
   ];
   const context = [
     new Option("--context <file>", "the whole context as JSON; the flags below add to it"),
-    new Option("--file <path>", "a project file; repeatable").argParser(addPath),
+    new Option("--file <path>", "a project file; repeatable").argParser(addValue),
     new Option("--skill <name=text>", "a skill and its description; repeatable").argParser(addPair),
     new Option("--memory <file>", "a file of what the agent remembers"),
     new Option("--env <name=value>", "an entry of context.environment; repeatable").argParser(addPair),
@@ -73,19 +72,6 @@ export function requestFlags(): Option[] {
     new Option("--notes <text>", "notes for this turn"),
   ];
   return [...request.map((flag) => flag.helpGroup("Request:")), ...context.map((flag) => flag.helpGroup("Context:"))];
-}
-
-export function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
-}
-
-function addNames(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(",").flatMap((name) => name.trim() || [])];
-}
-
-function addPath(path: string, earlier: string[] = []): string[] {
-  return [...earlier, path];
 }
 
 function addPair(text: string, earlier: Pairs = []): Pairs {

@@ -1,7 +1,8 @@
 /** The commands that show what one request gives. */
 import { type Command, Option } from "commander";
 import { FORMATS, MODES, RETENTIONS } from "../contract/codes.ts";
-import { DAILY_RUNS, requestFlags, templatesFlag, wholeNumber } from "./flags.ts";
+import { integerIn } from "./arguments.ts";
+import { DAILY_RUNS, requestFlags, templatesFlag } from "./flags.ts";
 
 const PREVIEW_HELP = `
 The prompt goes to stdout, and warnings to stderr.
@@ -37,7 +38,7 @@ export function addPromptCommands(program: Command): void {
     .command("compare")
     .description("show an agent's sections by modes, with tokens")
     .addOption(templatesFlag())
-    .option("--runs <number>", "runs a day, for the daily totals", wholeNumber, DAILY_RUNS)
+    .option("--runs <number>", "runs a day, for the daily totals", integerIn(1, 999_999_999), DAILY_RUNS)
     .option("--json", "print the report as JSON")
     .addHelpText("after", COMPARE_HELP)
     .action(async (flags) => (await import("./actions/compare.ts")).compare(flags));

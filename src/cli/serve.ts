@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULTS } from "../contract/limits.ts";
+import { addNames, integerIn, withVariable } from "./arguments.ts";
+import { templatesFlag } from "./flags.ts";
 import { keepTickShape } from "./tick-shape.ts";
 
 interface ServeFlags {
@@ -28,7 +30,7 @@ export function addServeCommand(program: Command): void {
       .argParser(integerIn(0, 65_535))
       .default(DEFAULTS.port),
     new Option("--host <address>", "the address to listen on").default(DEFAULTS.host),
-    new Option("--templates <dir>", "a catalog to lay over the shipped one; edits load while it runs"),
+    templatesFlag("; edits load while it runs"),
     // It has no parser here, because commander would print a value that one refused, password and all.
     new Option("--redis <url>", "share sessions and stats through Redis or Valkey: redis://… or rediss://…"),
     new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
@@ -45,12 +47,7 @@ export function addServeCommand(program: Command): void {
       .default("info"),
   ];
   const command = program.command("serve").description("run the HTTP service").addHelpText("after", HELP);
-  for (const flag of flags) {
-    const variable = `PROMPTGATE_${flag.name().toUpperCase().replaceAll("-", "_")}`;
-    // Compose files and charts pass an unset variable as an empty one.
-    if (process.env[variable] === "") delete process.env[variable];
-    command.addOption(flag.env(variable));
-  }
+  for (const flag of flags) command.addOption(withVariable(flag));
 
   command.action(async ({ pinTtl, ...rest }: ServeFlags) => {
     keepTickShape();
@@ -61,17 +58,6 @@ export function addServeCommand(program: Command): void {
     if (unsafe) command.error(`error: ${unsafe}`, { exitCode: 2 });
     await serve(options);
   });
-}
-
-function integerIn(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
-
-function addNames(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(",").flatMap((name) => name.trim() || [])];
 }
 
 const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };

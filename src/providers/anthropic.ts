@@ -1,5 +1,5 @@
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { takes, type Wire } from "./wire.ts";
+import { sends, type Wire } from "./wire.ts";
 
 export function anthropic(wire: Wire): ProviderRequests["anthropic"] {
   const marker = cacheControl(wire);
@@ -11,6 +11,6 @@ export function anthropic(wire: Wire): ProviderRequests["anthropic"] {
 }
 
 export function cacheControl(wire: Wire): { type: "ephemeral"; ttl?: "1h" } | undefined {
-  if (!takes(wire, "cache-control")) return undefined;
+  if (!sends(wire, "cache-control")) return undefined;
   return wire.retention === "long" ? { type: "ephemeral", ttl: "1h" } : { type: "ephemeral" };
 }

@@ -1,8 +1,8 @@
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { takes, type Wire } from "./wire.ts";
+import { sends, type Wire } from "./wire.ts";
 
 export function bedrock(wire: Wire): ProviderRequests["bedrock"] {
-  if (!takes(wire, "cache-point")) return { system: wire.texts.map((text) => ({ text })) };
+  if (!sends(wire, "cache-point")) return { system: wire.texts.map((text) => ({ text })) };
   const long = wire.retention === "long";
   return {
     system: wire.texts.flatMap((text) => [

@@ -1,5 +1,5 @@
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { takes, type Wire } from "./wire.ts";
+import { sends, type Wire } from "./wire.ts";
 
 /** A developer message, because `instructions` cannot carry a breakpoint. */
 export function openAiResponses(wire: Wire): ProviderRequests["openai-responses"] {
@@ -9,7 +9,7 @@ export function openAiResponses(wire: Wire): ProviderRequests["openai-responses"
 
 /** The lifetime is on the breakpoint, not the request: there it also type-checks against SDKs older than it. */
 export function breakpoint(wire: Wire): { prompt_cache_breakpoint: { mode: "explicit"; ttl?: "12h" } } | undefined {
-  if (wire.model.facts.vendor !== "openai" || !takes(wire, "breakpoint")) return undefined;
+  if (wire.model.facts.vendor !== "openai" || !sends(wire, "breakpoint")) return undefined;
   return {
     prompt_cache_breakpoint: wire.retention === "long" ? { mode: "explicit", ttl: "12h" } : { mode: "explicit" },
   };
@@ -20,7 +20,7 @@ export function cacheFields(wire: Wire): Omit<ProviderRequests["openai-responses
   if (wire.model.facts.vendor !== "openai") return undefined;
   // Otherwise OpenAI adds a breakpoint of its own, and bills the write.
   if (wire.retention === "off") return { prompt_cache_options: { mode: "explicit" } };
-  return wire.retention === "long" && !takes(wire, "breakpoint")
+  return wire.retention === "long" && !sends(wire, "breakpoint")
     ? { prompt_cache_key: wire.cacheKey, prompt_cache_retention: "24h" }
     : { prompt_cache_key: wire.cacheKey };
 }

@@ -2,6 +2,7 @@
 import type { Format, ProviderFormat, Retention } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
 import type { Marker, Model } from "../engine/models.ts";
+import { takes } from "./wire.ts";
 
 export interface CacheAsk {
   format: Format;
@@ -12,20 +13,21 @@ export interface CacheAsk {
 /** The retentions that a format can ask of a model. The first stands in for the others. */
 type Offer = readonly [Retention, ...Retention[]];
 
-function offerOf(format: ProviderFormat, { raw, facts }: Model): Offer {
-  const takes = (marker: Marker): boolean => facts.markers.includes(marker);
+function offerOf(format: ProviderFormat, model: Model): Offer {
+  const { raw, facts } = model;
   const marked = (marker: Marker, long: boolean): Offer =>
-    takes(marker) ? (long ? ["short", "long", "off"] : ["short", "off"]) : ["off"];
+    takes(model, marker) ? (long ? ["short", "long", "off"] : ["short", "off"]) : ["off"];
 
   if (format === "anthropic") return marked("cache-control", true);
-  if (format === "bedrock") return marked("cache-point", takes("cache-point-ttl"));
+  if (format === "bedrock") return marked("cache-point", takes(model, "cache-point-ttl"));
   // Claude caches nothing unmarked, and of the gateways that serve it in another format only this one takes a marker.
   if (facts.vendor === "anthropic")
     return format === "openai-chat" && /^openrouter[/:]/i.test(raw ?? "") ? marked("cache-control", true) : ["off"];
   // The rest cache by themselves, if at all.
   if (format === "gemini" || facts.vendor !== "openai") return ["short"];
-  if (takes("breakpoint")) return marked("breakpoint", format === "openai-responses" && takes("breakpoint-ttl"));
-  return takes("retention-24h") ? ["short", "long"] : ["short"];
+  if (takes(model, "breakpoint"))
+    return marked("breakpoint", format === "openai-responses" && takes(model, "breakpoint-ttl"));
+  return takes(model, "retention-24h") ? ["short", "long"] : ["short"];
 }
 
 /** With `parts` and `text` the caller places the markers, and is taken at its word. */

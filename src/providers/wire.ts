@@ -12,8 +12,12 @@ export interface Wire {
 }
 
 /** A marker that a model does not take fails the call, so where support is unknown there is none. */
-export function takes({ retention, model }: Wire, marker: Marker): boolean {
-  return retention !== "off" && model.facts.markers.includes(marker);
+export function takes(model: Model, marker: Marker): boolean {
+  return model.facts.markers.includes(marker);
+}
+
+export function sends({ retention, model }: Wire, marker: Marker): boolean {
+  return retention !== "off" && takes(model, marker);
 }
 
 export function joined({ texts: [prefix = "", session] }: Wire): string {

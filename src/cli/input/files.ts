@@ -1,7 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { LIMITS } from "../../contract/limits.ts";
+import { decodeText, NOT_TEXT } from "../../contract/utf8.ts";
 import { Failure } from "../output/failure.ts";
 
 export function nameOf(path: string): string {
@@ -24,10 +24,9 @@ export async function readText(path: string): Promise<string> {
     throw refuse(getSystemErrorMap().get(errno)?.[1] ?? message);
   }
   if (size > LIMITS.bodyBytes) throw refuse(`is larger than ${LIMITS.bodyBytes / 2 ** 20} MiB`);
-  const bytes = Buffer.concat(chunks);
-  // UTF-16 without a BOM is valid UTF-8, with a zero in every other byte.
-  if (!isUtf8(bytes) || bytes.includes(0)) throw refuse("is not UTF-8 text; save it as UTF-8");
-  return new TextDecoder().decode(bytes);
+  const text = decodeText(Buffer.concat(chunks));
+  if (text === undefined) throw refuse(NOT_TEXT);
+  return text;
 }
 
 type JsonObject = Record<string, unknown>;
