@@ -114,6 +114,46 @@ it("does not hold an agent to a rule about what it left out", async () => {
   expect(await faultsIn(files)).toEqual([]);
 });
 
+describe("a gate is tried, whatever it combines", () => {
+  it.each([
+    "runKinds: [cron], variants: [claude]",
+    "audiences: [shared], anyTool: [lsp], variants: [gpt]",
+    "child: true, plan: true, unattended: false",
+    "child: true, plan: false, unattended: true",
+  ])("in a rule for %s", async (when) => {
+    expect(await faultsIn({ "rules.yaml": `a: { when: { ${when} }, requireText: [zzz] }` })).toEqual([
+      expect.stringMatching(/^rules.yaml:1: rule a: the text "zzz" is missing/),
+    ]);
+  });
+
+  it.each(["sections/x.md", "agents/a/sections/x.md"])("in %s", async (path) => {
+    const text = section("{{ tool.shell }}", "layer: turn\nwhen: { runKinds: [cron], variants: [gpt] }");
+    expect(await faultsIn({ [path]: text })).toEqual([expect.stringMatching(`^${path}:6: .*variant gpt.*cron run`)]);
+  });
+
+  it("in a body that branches on the run kind", async () => {
+    const text = section(
+      "{% if runKind == 'cron' %}{{ tool.shell }}{% endif %}",
+      "layer: turn\nwhen: { variants: [gpt] }",
+    );
+    expect(await faultsIn({ "sections/x.md": text })).toEqual([expect.stringMatching(/variant gpt.*cron run/)]);
+  });
+
+  it("with just the tools that it names", async () => {
+    const files = {
+      "rules.yaml": "a: { modes: [full], when: { allTools: [shell, read] }, require: [x] }",
+      "sections/x.md": section("X.", "when: { anyTool: [search, lsp] }"),
+    };
+    expect(await faultsIn(files)).toEqual([expect.stringMatching(/rule a: .*tools \[read shell\]/)]);
+  });
+
+  it("and a rule that no run can meet is a fault", async () => {
+    expect(await faultsIn({ "rules.yaml": "a: { when: { plan: true, anyTool: [edit] }, require: [safety] }" })).toEqual(
+      [expect.stringMatching(/^rules.yaml:1: rule a: no run can meet/)],
+    );
+  });
+});
+
 describe("an operator's rules", () => {
   it.each<[string, Files, RegExp]>([
     [

@@ -1,35 +1,35 @@
 import { LAYERS } from "../../contract/codes.ts";
 import type { Agent } from "../../engine/agent.ts";
-import { type Section, type Situation, unmet } from "../../engine/sections.ts";
+import type { Section, Situation } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
-import { type Fault, faultsOf } from "../fault.ts";
+import { CatalogError, type Fault, faultsOf } from "../fault.ts";
 import type { Shared } from "../shared.ts";
 import { breachesOf } from "./breaches.ts";
-import { createOutcomeFinder, type Outcomes } from "./outcomes.ts";
-import { describeTrial, listTrials } from "./trials.ts";
+import type { Outcomes } from "./outcomes.ts";
+import { createSuites } from "./suite.ts";
+import { describeTrial } from "./trials.ts";
 
 export type CheckAgent = (agent: Agent) => Work<Fault[]>;
 
 /** Renders an agent in every trial, and holds it to the rules. What agents have in common is worked out once. */
-export function* createChecker({ templates, rules }: Shared): Work<CheckAgent> {
-  const trials = listTrials(templates);
-  const outcomesOf = createOutcomeFinder(
-    trials,
-    [...templates.roles.values()].flatMap((role) => role.body.reads),
-  );
-  const scopes: number[][] = [];
-  for (const { modes, when } of rules) {
-    yield;
-    scopes.push(trials.flatMap((trial, index) => (modes.includes(trial.mode) && !unmet(when, trial) ? index : [])));
+export function* createChecker(shared: Shared): Work<CheckAgent> {
+  const { templates } = shared;
+  const suiteFor = createSuites(shared);
+  const idle = (yield* suiteFor([])).scopes.filter(({ scope }) => scope.length === 0);
+  if (idle.length > 0) {
+    const why = "no run can meet its `when`, so it would never apply";
+    throw new CatalogError(idle.map(({ rule: { id, file, line } }) => ({ file, line, message: `rule ${id}: ${why}` })));
   }
   const inForce = (section: Section): Section =>
     templates.sections.find(({ body }) => body === section.body) ?? { ...section, excluded: undefined };
 
   return function* (agent) {
+    const sections = LAYERS.flatMap((layer) => agent.sections[layer]);
+    const { trials, scopes, outcomesOf } = yield* suiteFor(sections);
     const faults: Fault[] = [];
     const present: Outcomes[] = [];
     const optedOut: Outcomes[] = [];
-    for (const section of LAYERS.flatMap((layer) => agent.sections[layer])) {
+    for (const section of sections) {
       try {
         (section.excluded ? optedOut : present).push(yield* outcomesOf(inForce(section), agent));
       } catch (error) {
@@ -40,10 +40,10 @@ export function* createChecker({ templates, rules }: Shared): Work<CheckAgent> {
     }
     if (faults.length > 0) return faults;
 
-    for (const [index, rule] of rules.entries()) {
+    for (const { rule, scope } of scopes) {
       if (rule.agents && !rule.agents.includes(agent.id)) continue;
       for (const breach of breachesOf(rule, { present, optedOut }, templates.tools)) {
-        const trial = scopes[index]?.find(breach);
+        const trial = scope.find(breach);
         const fault = trial === undefined ? undefined : breach(trial);
         if (fault)
           faults.push({
