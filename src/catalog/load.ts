@@ -7,6 +7,7 @@ import { type AgentFolder, readAgentFolder } from "./agents/folder.ts";
 import { createFootprint, type Footprint, isStale } from "./disk.ts";
 import { CatalogError, type Fault, faultsOf } from "./fault.ts";
 import { inEach, rootsOf, subfolders } from "./layout.ts";
+import type { CreateMeter } from "./rules/budget.ts";
 import { type CheckAgent, createChecker, danglingRules } from "./rules/check.ts";
 import { loadShared, type Shared } from "./shared.ts";
 
@@ -22,6 +23,8 @@ export interface LoadOptions {
   templates?: string;
   /** False skips `rules.yaml`, for commands that show what a catalog renders whether or not it is right. */
   rules?: boolean;
+  /** Called only for an agent that has a budget. */
+  createMeter: CreateMeter;
 }
 
 type Outcome<T> = { value: T } | { faults: readonly Fault[] };
@@ -51,7 +54,10 @@ export function* loadCatalog(options: LoadOptions, previous?: Load): Work<Load> 
     // A touched file with the same text must not cost a check of every agent.
     const before = previous && "value" in previous.shared.outcome ? previous.shared.outcome.value : undefined;
     if (before?.templates.hash === loaded.templates.hash) return before;
-    return { ...loaded, check: options.rules === false ? undefined : yield* createChecker(loaded) };
+    return {
+      ...loaded,
+      check: options.rules === false ? undefined : yield* createChecker(loaded, options.createMeter),
+    };
   });
   const listing = yield* refresh(previous?.listing, function* (footprint) {
     yield;
@@ -76,9 +82,10 @@ export function* loadCatalog(options: LoadOptions, previous?: Load): Work<Load> 
 
 function* bindAndCheck(folder: AgentFolder, shared: Shared & { check: CheckAgent | undefined }): Work<Agent> {
   const agent = yield* bindAgent(folder, shared);
-  const faults = shared.check ? yield* shared.check(agent) : [];
-  if (faults.length > 0) throw new CatalogError(faults);
-  return agent;
+  if (!shared.check) return agent;
+  const { file, lineOf } = folder.settings;
+  const warnings = yield* shared.check(agent, { file, line: lineOf("budget") });
+  return { ...agent, warnings: [...agent.warnings, ...warnings] };
 }
 
 function assemble({ shared, listing, agents: units }: Omit<Load, "result">): Catalog | CatalogError {

@@ -102,6 +102,7 @@ export const WARNING_CODES = [
   "skill-disabled",
   "skill-misplaced",
   "pinned-skill-missing",
+  "empty-prefix",
   "budget-file-cut",
   "budget-skills-cut",
   "budget-section-dropped",

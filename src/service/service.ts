@@ -11,6 +11,7 @@ import type { Vitals } from "../stats/metrics.ts";
 import { reportStats } from "../stats/report.ts";
 import { createSessionTextWatch } from "../stats/session-text.ts";
 import { encoding } from "../tokens/encoding.ts";
+import { createMeter } from "../tokens/meter.ts";
 import { warnDegraded, withSession } from "./commit.ts";
 import { type Built, compose, render, resolve, warningsOf } from "./compose.ts";
 import { fullTokensOf, type Layers } from "./layers.ts";
@@ -60,7 +61,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     reloads["revision" in result ? "ok" : "failed"]++;
     options.onReload?.(result);
   };
-  const live = await openCatalog({ ...options, onReload }, pace);
+  const live = await openCatalog({ ...options, onReload, createMeter }, pace);
   const stores = await openStores(options, clock()).catch((error) => {
     live.close();
     throw error;

@@ -24,6 +24,15 @@ describe("promptgate check", () => {
     expect(exitCode).toBe(1);
   });
 
+  it("loads the tokenizer only where an agent has a budget", async () => {
+    const loadsIt = async (settings: string) => {
+      const cwd = tempFolder({ "agents/a/agent.yaml": settings });
+      const { stderr } = await promptgate(["check", "--templates", "."], { cwd, env: { NODE_DEBUG: "module" } });
+      return stderr.includes("js-tiktoken");
+    };
+    expect([await loadsIt("name: A"), await loadsIt("budget: { prefix: 5000 }")]).toEqual([false, true]);
+  });
+
   it("reports a file that does not load as JSON, with no raw control character", async () => {
     const { stdout, exitCode } = await check(
       { "sections/\u009bx.md": section("modes: [full]", "\n{{ nope }}") },

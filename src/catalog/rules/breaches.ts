@@ -17,7 +17,7 @@ export interface Subject {
   optedOut: readonly Outcomes[];
 }
 
-type Place = Pick<Fault, "file" | "line">;
+export type Place = Pick<Fault, "file" | "line">;
 
 export function breachesOf(rule: Rule, subject: Subject, tools: ToolTable): Breach[] {
   const isSection =

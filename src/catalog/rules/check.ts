@@ -1,31 +1,38 @@
 import { LAYERS } from "../../contract/codes.ts";
+import type { Warning } from "../../contract/replies.ts";
 import type { Agent } from "../../engine/agent.ts";
 import type { Section, Situation } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import { CatalogError, type Fault, faultsOf } from "../fault.ts";
 import type { Shared } from "../shared.ts";
-import { breachesOf } from "./breaches.ts";
+import { breachesOf, type Place } from "./breaches.ts";
+import { type CreateMeter, createBudgetCheck } from "./budget.ts";
+import { emptyPrefixes } from "./empty-prefix.ts";
 import type { Outcomes } from "./outcomes.ts";
 import { createSuites } from "./suite.ts";
 import { describeTrial } from "./trials.ts";
 
-export type CheckAgent = (agent: Agent) => Work<Fault[]>;
+/** Throws its faults, and returns its warnings. `budgetAt` is where the agent's budget is written. */
+export type CheckAgent = (agent: Agent, budgetAt: Place) => Work<Warning[]>;
 
 /** Renders an agent in every trial, and holds it to the rules. What agents have in common is worked out once. */
-export function* createChecker(shared: Shared): Work<CheckAgent> {
+export function* createChecker(shared: Shared, createMeter: CreateMeter): Work<CheckAgent> {
   const { templates } = shared;
   const suiteFor = createSuites(shared);
-  const idle = (yield* suiteFor([])).scopes.filter(({ scope }) => scope.length === 0);
+  const idle = (yield* suiteFor([], false)).scopes.filter(({ scope }) => scope.length === 0);
   if (idle.length > 0) {
     const why = "no run can meet its `when`, so it would never apply";
     throw new CatalogError(idle.map(({ rule: { id, file, line } }) => ({ file, line, message: `rule ${id}: ${why}` })));
   }
+  const checkBudget = createBudgetCheck(templates, createMeter);
   const inForce = (section: Section): Section =>
     templates.sections.find(({ body }) => body === section.body) ?? { ...section, excluded: undefined };
 
-  return function* (agent) {
+  return function* (agent, budgetAt) {
     const sections = LAYERS.flatMap((layer) => agent.sections[layer]);
-    const { trials, scopes, outcomesOf } = yield* suiteFor(sections);
+    const suite = yield* suiteFor(sections, Boolean(agent.budget.prefix));
+    const { trials, outcomesOf } = suite;
+    const scopes = suite.scopes.filter(({ rule }) => rule.agents?.includes(agent.id) ?? true);
     const faults: Fault[] = [];
     const present: Outcomes[] = [];
     const optedOut: Outcomes[] = [];
@@ -38,10 +45,9 @@ export function* createChecker(shared: Shared): Work<CheckAgent> {
         else faults.push(...found);
       }
     }
-    if (faults.length > 0) return faults;
+    if (faults.length > 0) throw new CatalogError(faults);
 
     for (const { rule, scope } of scopes) {
-      if (rule.agents && !rule.agents.includes(agent.id)) continue;
       for (const breach of breachesOf(rule, { present, optedOut }, templates.tools)) {
         const trial = scope.find(breach);
         const fault = trial === undefined ? undefined : breach(trial);
@@ -53,7 +59,11 @@ export function* createChecker(shared: Shared): Work<CheckAgent> {
       }
       yield;
     }
-    return faults;
+    if (faults.length > 0) throw new CatalogError(faults);
+
+    const failures = yield* checkBudget(agent, { present, optedOut }, { ...suite, scopes });
+    if (failures.length > 0) throw new CatalogError(failures.map((message) => ({ ...budgetAt, message })));
+    return emptyPrefixes(agent, present, trials);
   };
 }
 

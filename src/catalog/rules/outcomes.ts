@@ -2,7 +2,7 @@
  * What a section renders in each trial. There are thousands of trials, but a section can tell only a few apart: those
  * that differ in its gate or in something that it reads. It is rendered once for each such group.
  */
-import type { Capability } from "../../contract/codes.ts";
+import type { Capability, LayerName } from "../../contract/codes.ts";
 import type { Agent } from "../../engine/agent.ts";
 import { mayHearPrivate, type SessionMatter } from "../../engine/context.ts";
 import { prefixScope, sessionScope, turnScope } from "../../engine/scope.ts";
@@ -46,7 +46,7 @@ export function createOutcomeFinder(trials: readonly Situation[], roleReads: rea
     const texts = [""];
     for (const trial of grouping.samples) {
       try {
-        texts.push(renderSection(section, trial, sampleScope(section, agent, trial)));
+        texts.push(renderSection(section, trial, sampleScope(section.layer, [section], agent, trial)));
       } catch (error) {
         throw new CatalogError(
           faultsOf(error).map((it) => ({ ...it, message: `${it.message} (${describeTrial(agent.id, trial)})` })),
@@ -109,13 +109,13 @@ function probeFor(name: string): Probe | undefined {
   return capability ? (trial) => capability in trial.tools.byCapability : PROBES.get(name);
 }
 
-/** A context with something in every field, including each `vars` and `environment` key that the section reads. */
-function sampleScope(section: Section, agent: Agent, trial: Situation): Scope {
-  if (section.layer === "prefix") return prefixScope(agent, trial);
+/** A context with something in every field, including each `vars` and `environment` key that the sections read. */
+export function sampleScope(layer: LayerName, sections: readonly Section[], agent: Agent, trial: Situation): Scope {
+  if (layer === "prefix") return prefixScope(agent, trial);
   const keysOf = (map: string): Record<string, string> => {
-    const paths = bodiesOf(section, trial).flatMap((body) =>
-      body.reads.filter((path) => path.startsWith(`context.${map}.`)),
-    );
+    const paths = sections
+      .flatMap((section) => bodiesOf(section, trial))
+      .flatMap((body) => body.reads.filter((path) => path.startsWith(`context.${map}.`)));
     return Object.fromEntries(["key", ...paths.map((path) => path.split(".")[2])].map((key) => [key, "1"]));
   };
   const matter: SessionMatter = {
@@ -130,7 +130,7 @@ function sampleScope(section: Section, agent: Agent, trial: Situation): Scope {
     heartbeat: agent.heartbeat,
     warnings: [],
   };
-  return section.layer === "session"
+  return layer === "session"
     ? sessionScope(agent, trial, matter)
     : turnScope(agent, trial, matter, { now: "1", notes: "1", model: "1" });
 }

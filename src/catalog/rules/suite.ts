@@ -14,13 +14,16 @@ export interface Suite {
   outcomesOf: OutcomeFinder;
 }
 
-/** Agents share a suite, unless their own sections name something that the catalog's do not. */
-export function createSuites({ templates, rules }: Shared): (sections: readonly Section[]) => Work<Suite> {
+/** Agents share a suite, unless their own sections or budget name something that the catalog's do not. */
+export function createSuites({
+  templates,
+  rules,
+}: Shared): (sections: readonly Section[], budget: boolean) => Work<Suite> {
   const suites = new LRUCache<string, Suite>({ max: 16 });
   const roleReads = [...templates.roles.values()].flatMap((role) => role.body.reads);
 
-  return function* (sections) {
-    const named = namedBy(rules, [...templates.sections, ...sections]);
+  return function* (sections, budget) {
+    const named = { ...namedBy(rules, [...templates.sections, ...sections]), budget };
     const key = JSON.stringify(named);
     const known = suites.get(key);
     if (known) return known;

@@ -22,9 +22,11 @@ export interface Named {
   audiences: Audience[];
   /** The least that opens each gate that asks for several tools. */
   toolSets: Capability[][];
+  /** A budget must hold the longest role under every restriction, though no gate tells roles apart. */
+  budget: boolean;
 }
 
-export function namedBy(rules: readonly { when: When }[], sections: readonly Section[]): Named {
+export function namedBy(rules: readonly { when: When }[], sections: readonly Section[]): Omit<Named, "budget"> {
   const gates = [...rules, ...sections].map(({ when }) => when);
   // A body that reads one of these may branch on any of its values.
   const isRead = (variable: string): boolean =>
@@ -61,6 +63,7 @@ export function* listTrials(templates: Templates, named: Named): Work<Situation[
     ...limits.map((limit) => ({ ...free, ...limit })),
     ...roles.map((role) => ({ ...free, role })),
     ...limits.map((limit) => ({ ...free, ...limit, role: widest })),
+    ...(named.budget ? roles.map((role) => ({ plan: true, unattended: true, role })) : []),
   ];
   const models = templates.models.variants.map((variant) => ({
     variant,
