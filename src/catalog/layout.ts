@@ -1,6 +1,7 @@
 /** Where things are in a catalog folder, and how one folder is laid over another. */
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { listNames } from "../contract/error.ts";
 import { byCodePoint, normalizeLines } from "../engine/text.ts";
 import { type Footprint, listFolder, look, readText } from "./disk.ts";
 import { fault } from "./fault.ts";
@@ -19,7 +20,7 @@ export function inEach(roots: readonly string[], ...path: string[]): string[] {
 }
 
 /** Dot-files are editors' swap files and Kubernetes' own. */
-export function visibleNames(footprint: Footprint, folder: string): string[] {
+function visibleNames(footprint: Footprint, folder: string): string[] {
   return listFolder(footprint, folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
 
@@ -34,12 +35,21 @@ function readSource(footprint: Footprint, file: string): SourceFile {
   return { file, text: normalizeLines(readText(footprint, file)).trimEnd() };
 }
 
+/** `Safety.md` is meant to replace `safety.md`, and would stand beside it. */
+export function refuseOtherCase(id: string, file: string, ids: Iterable<string>): void {
+  const meant = [...ids].find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
+  if (meant) throw fault(file, 1, `differs from ${meant}.md only in case; give it that name to replace it, or another`);
+}
+
 /** The Markdown files of these folders by name, without the ending. A later folder's file replaces an earlier one's. */
 export function markdownFiles(footprint: Footprint, folders: readonly string[]): Map<string, SourceFile> {
   const paths = new Map<string, string>();
   for (const folder of folders) {
-    for (const name of visibleNames(footprint, folder))
-      if (/\.md$/i.test(name)) paths.set(name.slice(0, -3), join(folder, name));
+    for (const name of visibleNames(footprint, folder).filter((it) => /\.md$/i.test(it))) {
+      const [id, file] = [name.slice(0, -3), join(folder, name)];
+      refuseOtherCase(id, file, paths.keys());
+      paths.set(id, file);
+    }
   }
   return new Map(
     [...paths].sort(([a], [b]) => byCodePoint(a, b)).map(([id, file]) => [id, readSource(footprint, file)]),
@@ -60,6 +70,19 @@ export function yamlFiles(footprint: Footprint, folders: readonly string[], name
 }
 
 const FOLDERS = ["agents", "models", "partials", "roles", "sections"];
+export const TABLES = ["tools", "models", "rules"];
+/** What a new repository or volume holds before anyone has put a catalog in it. */
+const INCIDENTAL = /^(?:readme|licen[cs]e|lost\+found)\b/i;
+
+/** Nothing of a wrong folder would be read, and the shipped catalog would be served as if it were the operator's. */
+export function refuseOtherFolder(footprint: Footprint, root: string): void {
+  const names = visibleNames(footprint, root).filter((name) => !INCIDENTAL.test(name));
+  if (names.includes("agent.yaml"))
+    throw fault(root, 1, "is one agent's folder; give the catalog, which holds it as agents/<id>/");
+  const expected = [...FOLDERS.map((name) => `${name}/`), ...TABLES.map((name) => `${name}.yaml`)];
+  if (names.length > 0 && !names.some((name) => expected.includes(name) || expected.includes(`${name}/`)))
+    throw fault(root, 1, `is not a catalog: it holds ${listNames(names, 3)}, but none of ${expected.join(", ")}`);
+}
 
 /** A folder or a template whose name is nearly right would be ignored, and its author would not know. */
 export function refuseNearMisses(footprint: Footprint, root: string): void {

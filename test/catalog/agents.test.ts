@@ -68,6 +68,16 @@ describe("an agent's files", () => {
     expect(bot.warned).toEqual([...skipped, "memory/"].map((path) => `file-unused ${path}`));
   });
 
+  it.each<[string, Uint8Array]>([
+    ["MEMORY.md", Buffer.from("Café").subarray(0, 4)],
+    ["memory/USER.md", Buffer.from("Tea.", "utf16le")],
+    ["MEMORY.md", Buffer.alloc(5 * 2 ** 20, "a")],
+  ])("load without a private one that cannot be read (%#: %s)", async (path, bytes) => {
+    const bot = await openBot({ "AGENTS.md": "Work.", "USER.md": "Likes tea.", [path]: bytes });
+    expect(bot).toMatchObject({ shown: ["AGENTS.md"], warned: [`file-unreadable ${path}`] });
+    expect((await bot.render({ audience: "private" })).session.match(/<file .*/g)).toEqual(['<file path="USER.md">']);
+  });
+
   it("are warned of when the agent leaves their section out", async () => {
     const bot = await openBot({ "agent.yaml": "omit: [team]", "TEAM.md": "Us." });
     expect(bot.warned).toEqual(["file-unused TEAM.md"]);
@@ -151,6 +161,29 @@ describe("links", () => {
     const bot = await openBot(files, outside);
     expect(bot.prefix).not.toContain("SECRET");
     expect(bot.warned).toContain(`link-not-followed ${path}`);
+  });
+
+  it.each<[string, Files]>([
+    ["a note", { "memory/b.md": { link: "../notes/b.md" } }],
+    ["a deep note", { "memory/2027/01/b.md": { link: "../../../notes/b.md" } }],
+    ["a folder of notes", { "memory/old": { link: "../notes" } }],
+    ["a USER.md in a subfolder", { "app/USER.md": { link: "../notes/b.md" } }],
+    ["a link in a linked folder", { "memory/old": { link: "../attic" }, "attic/b.md": { link: "../notes/b.md" } }],
+  ])("make private what %s leads to", async (_, links) => {
+    const bot = await openBot({
+      ...links,
+      "AGENTS.md": "Read @notes/b.md",
+      "notes/b.md": "SECRET",
+      "skills/s/SKILL.md": { link: "../../notes/b.md" },
+    });
+    expect(bot.prefix).not.toContain("SECRET");
+    expect(bot.warned).toEqual(
+      expect.arrayContaining(["import-not-followed AGENTS.md", "link-not-followed skills/s/SKILL.md"]),
+    );
+  });
+
+  it("do not make the whole agent private", async () => {
+    expect((await openBot({ "AGENTS.md": "Work.", "memory/up": { link: ".." } })).shown).toEqual(["AGENTS.md"]);
   });
 
   it("are followed inside the folder, and each thing is read once", async () => {

@@ -1,4 +1,4 @@
-import { join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
@@ -7,12 +7,13 @@ import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, look, readText } from "../disk.ts";
 import { faultsOf } from "../fault.ts";
-import { inEach, markdownFiles, SHIPPED } from "../layout.ts";
+import { inEach, markdownFiles } from "../layout.ts";
 import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
+import { foldersOf, inheritedWarning } from "./overlay.ts";
 import { findWorkspace, readSettings, type SettingsFile } from "./settings.ts";
 import { type FoundSkill, readSkills } from "./skills.ts";
-import { surveyFolder } from "./survey.ts";
+import { type Survey, surveyFolder } from "./survey.ts";
 
 /** An agent as it is on disk. It does not depend on the shared templates, so an edit to those need not read it again. */
 export interface AgentFolder {
@@ -27,23 +28,26 @@ export interface AgentFolder {
 }
 
 export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly string[], id: string): Work<AgentFolder> {
-  const folders = inEach(catalogRoots, "agents", id).filter((folder) => look(footprint, folder)?.isDirectory());
+  const folders = yield* foldersOf(footprint, catalogRoots, id);
   const settings = readSettings(footprint, folders);
   const workspace = findWorkspace(footprint, settings);
-  // First wins. A workspace takes the place of a shipped agent's files, and the operator's own folder overrides either.
+  // First wins: the operator's own folder overrides a workspace or a shipped agent.
   const ownFolders = folders.toReversed().map((folder) => resolve(folder));
-  const roots = workspace
-    ? [...ownFolders.filter((folder) => folder !== join(SHIPPED, "agents", id) && folder !== workspace), workspace]
-    : ownFolders;
+  const roots = workspace ? [...ownFolders.filter((folder) => folder !== workspace), workspace] : ownFolders;
   for (const root of roots) footprint.roots.add(root);
 
-  const confine = confineTo(footprint, roots);
+  const surveys: (Survey & { root: string })[] = [];
+  for (const root of roots) surveys.push({ root, ...(yield* surveyFolder(footprint, root, roots)) });
+  const confine = confineTo(
+    footprint,
+    roots,
+    surveys.flatMap(({ links }) => links),
+  );
   const warnings: Warning[] = [];
   const places = new Map<string, string>();
   const skillFiles: FoundSkill[] = [];
   const taken = new Set<string>();
-  for (const [rank, root] of roots.entries()) {
-    const survey = yield* surveyFolder(footprint, root, roots, confine);
+  for (const [rank, { root, ...survey }] of surveys.entries()) {
     const isFree = (path: string): boolean => {
       if (!taken.has(path.toLowerCase())) return true;
       if (root === workspace)
@@ -53,16 +57,24 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     for (const path of survey.files.filter(isFree)) places.set(path, `${root}/${path}`);
     for (const path of survey.skills.filter(isFree)) {
       const file = `${root}/${path}`;
+      const refused = survey.linkedSkills.has(path) && confine(file, path);
+      if (refused) {
+        warnings.push(fileWarning("link-not-followed", path, refused));
+        continue;
+      }
       // The model works in the workspace, and must find a skill of the agent's own folder from there.
       const location = workspace && root !== workspace ? relative(workspace, file).replaceAll(sep, "/") : path;
       skillFiles.push({ rank, path, file, location });
     }
-    for (const path of [...survey.files, ...survey.skills]) taken.add(path.toLowerCase());
+    const added = [...survey.files, ...survey.skills].filter((path) => !taken.has(path.toLowerCase()));
+    for (const path of added) taken.add(path.toLowerCase());
+    if (rank > 0 && root !== workspace)
+      warnings.push(...inheritedWarning(dirname(settings.file) === root ? ["agent.yaml", ...added] : added));
     warnings.push(...survey.warnings);
     yield;
   }
 
-  const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine), agentSlot);
+  const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine, warnings), agentSlot);
   const { skills, warnings: skillWarnings } = yield* readSkills(footprint, skillFiles);
   const sections = markdownFiles(footprint, inEach(folders, "sections"));
   // A file in a subfolder is used after all if another imports it.
@@ -84,6 +96,7 @@ function diskFiles(
   roots: readonly string[],
   places: Map<string, string>,
   confine: Confine,
+  warnings: Warning[],
 ): FileSource {
   const listed = new Set(places.keys());
   return {
@@ -97,9 +110,14 @@ function diskFiles(
       try {
         return readText(footprint, file);
       } catch (error) {
-        // An agent without its own instructions must not go out. An import may be a picture, or a word that is also a file's name.
-        if (listed.has(path) && agentSlot(path)) throw error;
-        return { refused: faultsOf(error)[0]?.message ?? "" };
+        const why = faultsOf(error)[0]?.message ?? "";
+        const slot = listed.has(path) && agentSlot(path);
+        // An import may be a picture, or a word that is also a file's name.
+        if (!slot) return { refused: why };
+        // An agent without its own instructions must not go out. Its notes it writes itself, and may leave damaged.
+        if (slot !== "private") throw error;
+        warnings.push(fileWarning("file-unreadable", path, `is left out: it ${why}`));
+        return "";
       }
     },
   };

@@ -6,12 +6,16 @@ import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, listFolder, look, realPath } from "../disk.ts";
 import { faultsOf } from "../fault.ts";
-import { type Confine, NEVER_WALKED } from "./confine.ts";
+import { confineTo, NEVER_WALKED } from "./confine.ts";
+import type { Link } from "./private-links.ts";
 
 /** What one folder holds for an agent. Paths are relative to it. */
 export interface Survey {
   files: string[];
   skills: string[];
+  /** Those of `skills` that a link leads to. Whether one is private is known only once all links are. */
+  linkedSkills: Set<string>;
+  links: Link[];
   warnings: Warning[];
 }
 
@@ -25,19 +29,18 @@ interface Folder {
 const MOST_FOLDERS = 20_000;
 /** Other people's code, which may ship skills that nobody here chose. */
 const FOREIGN = new Set([...NEVER_WALKED, "site-packages"]);
+/** A `skills` folder below one of these holds test data, or the skills of a dependency. */
+const NOT_OWN_SKILLS =
+  /(?:^|\/)((?:__)?(?:tests?|fixtures?)(?:__)?|test[-_]?(?:data|fixtures)|e2e|_?vendor(?:ed)?|third[-_]?party)\/(?:.*\/)?skills\//is;
 const TOOL_FOLDERS = /^\.(?:agents|claude)$/i;
 
 /**
  * Walks a whole workspace, skills first, so that no skill anywhere in it is passed over in silence. Any of the agent's
  * `roots` that lies inside it is left to its own survey.
  */
-export function* surveyFolder(
-  footprint: Footprint,
-  root: string,
-  roots: readonly string[],
-  confine: Confine,
-): Work<Survey> {
-  const survey: Survey = { files: [], skills: [], warnings: [] };
+export function* surveyFolder(footprint: Footprint, root: string, roots: readonly string[]): Work<Survey> {
+  const survey: Survey = { files: [], skills: [], linkedSkills: new Set(), links: [], warnings: [] };
+  const confine = confineTo(footprint, roots, []);
   const realRoot = realPath(root);
   const realRoots = roots.map(realPath);
   const soon: Folder[] = [{ path: "", real: realRoot, inSkills: false }];
@@ -52,6 +55,7 @@ export function* surveyFolder(
     if (FOREIGN.has(entry.name) || entry.name.startsWith("..")) return;
     let real = `${folder.real}/${entry.name}`;
     let isFolder = entry.isDirectory();
+    if (entry.isSymbolicLink()) survey.links.push({ path, at: real });
 
     const isSkill = /^skill\.md$/i.test(entry.name);
 
@@ -63,6 +67,7 @@ export function* surveyFolder(
       const refused = target ? confine(`${root}/${path}`, isFolder ? `${path}/SKILL.md` : path) : "leads nowhere";
       if (refused) return void survey.warnings.push(fileWarning("link-not-followed", path, refused));
       real = realPath(`${root}/${path}`);
+      if (isSkill) survey.linkedSkills.add(path);
     }
     // A second way to the same folder or skill adds nothing, and may be a loop.
     if (seen.has(`true${real}`) || seen.has(`${inSkills}${real}`) || realRoots.includes(real)) return;
@@ -98,7 +103,13 @@ export function* surveyFolder(
 function sortFile(path: string, folder: Folder, { files, skills, warnings }: Survey): void {
   const skip = (code: WarningCode, why: string): void => void warnings.push(fileWarning(code, path, why));
   if (/(?:^|\/)skill\.md$/i.test(path)) {
+    const holder = NOT_OWN_SKILLS.exec(path)?.[1];
     if (isPrivatePath(path)) skip("skill-misplaced", "is not loaded, since all that is under memory/ is private");
+    else if (holder)
+      skip(
+        "skill-misplaced",
+        `is not loaded, since ${holder}/ holds tests or others' code; to use it, link it into skills/`,
+      );
     else if (folder.inSkills) skills.push(path);
     else skip("skill-misplaced", "is not loaded, since it is not under a skills folder");
   } else if (folder.path === "" || /^(?:\.claude\/claude|memory\/(?:memory|user))\.md$/i.test(path)) {
