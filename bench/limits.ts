@@ -25,6 +25,8 @@ const files = (text: (bytes: number) => string): object[] =>
   times(500, (index) => ({ path: `${index}/AGENTS.md`, content: text(ROOM / 500) }));
 const skills = (): object[] => times(2000, (index) => ({ name: `s${index}`, description: words(950) }));
 
+const randomFields = (count: number): object => Object.fromEntries(times(count, () => [noise(6, 97, 26), 1]));
+
 const BODIES: Record<string, () => object> = {
   Prose: () => asFile(prose(ROOM * 0.93)),
   "One run of `=`": () => asFile(repeat("=")),
@@ -53,13 +55,13 @@ const BODIES: Record<string, () => object> = {
   "500 files, under a budget": () => ({ context: { files: files(han) }, budget: { session: 300_000 } }),
   "2,000 skills, under a budget": () => ({ agent: { id: "x", skills: skills() }, budget: { prefix: 400_000 } }),
   "2,000 tools with schemas": () => ({
-    tools: times(2000, (index) => ({
-      name: `t${index}`,
-      input_schema: Object.fromEntries(times(46, () => [noise(14, 97, 26), {}]).slice(0, 23)),
-      description: words(450),
-    })),
+    tools: times(2000, (index) => ({ name: `t${index}`, input_schema: randomFields(90) })),
   }),
-  "99,000 unknown fields": () => Object.fromEntries(times(99_000, () => [noise(14, 97, 26), 1])),
+  "2,000 tools of 20 fields": () => ({
+    tools: times(2000, (index) => ({ name: `t${index}`, type: "custom", ...randomFields(18) })),
+  }),
+  "600,000 empty objects": () => ({ tools: [{ name: "t", input_schema: times(600_000, () => ({})) }] }),
+  "40,000 unknown fields": () => ({ context: { skills: times(2000, () => randomFields(20)) } }),
 };
 
 export async function limits(): Promise<void> {

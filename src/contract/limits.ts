@@ -3,8 +3,10 @@ export const LIMITS = {
   bodyBytes: 2 * 1024 * 1024,
   /** Levels of arrays and objects. Tool schemas are the deepest thing that callers send. */
   depth: 100,
-  /** JSON values in a body. Parsing cannot pause, and its cost follows this count more than the size. */
-  values: 100_000,
+  /** Fields of any one JSON object. */
+  fields: 5000,
+  /** Fields of one tool, skill, file or section. Vendors' tool definitions have about a dozen. */
+  entryFields: 20,
   keyLength: 512,
   nameLength: 256,
   pathLength: 1024,

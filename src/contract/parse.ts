@@ -49,6 +49,14 @@ function refuseOversize(holder: unknown, base: string): void {
       if (base === "") refuseOversize(value, `${field.slice(0, 80)}.`);
     } else if ((Array.isArray(value) ? value : Object.keys(value)).length > most) {
       throw fieldError(base + field, `has more than ${most} entries`, "limit-exceeded");
+    } else if (Array.isArray(value)) {
+      const at = value.findIndex(hasTooManyFields);
+      if (at !== -1)
+        throw fieldError(`${base}${field}.${at}`, `has more than ${LIMITS.entryFields} fields`, "limit-exceeded");
     }
   }
+}
+
+function hasTooManyFields(entry: unknown): boolean {
+  return typeof entry === "object" && Object.keys(entry ?? {}).length > LIMITS.entryFields;
 }

@@ -3,6 +3,11 @@ import type { Work } from "../engine/work.ts";
 
 const SLICE_MS = 3;
 
+/** Two turns of the event loop: one in which other calls are read and built, and one in which their replies leave. */
+export function letOthersIn<T>(value?: T): Promise<T | undefined> {
+  return nextTurn().then(() => nextTurn(value));
+}
+
 /** Runs work in short slices, with other callers between them. Work that ends within its first slice makes no promise. */
 export function pace<T>(work: Work<T>): T | Promise<T> {
   let deadline: number | undefined;
@@ -11,6 +16,6 @@ export function pace<T>(work: Work<T>): T | Promise<T> {
     if (step.done) return step.value;
     const now = performance.now();
     deadline ??= now + SLICE_MS;
-    if (now > deadline) return nextTurn().then(() => pace(work));
+    if (now > deadline) return letOthersIn().then(() => pace(work));
   }
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { expect, it, onTestFinished, vi } from "vitest";
+import fc from "fast-check";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { LIMITS } from "../../src/contract/limits.ts";
 import { openApp } from "../support/app.ts";
 import { postJson } from "../support/launch.ts";
@@ -21,7 +22,8 @@ it.each([
   ["context.environment", LIMITS.scalars, (count) => ({ context: { environment: map(count) } })],
   ["agent.vars", LIMITS.scalars, (count) => ({ agent: { id: "x", vars: map(count) } })],
   ["nested", LIMITS.depth, (count) => ({ tools: [{ name: "t", input_schema: nested(count - 3) }] })],
-  ["values", LIMITS.values, (count) => ({ tools: [{ name: "t", input_schema: times(count - 5, () => 0) }] })],
+  ["fields", LIMITS.fields, (count) => ({ tools: [{ name: "t", input_schema: map(count) }] })],
+  ["tools.0", LIMITS.entryFields, (count) => ({ tools: [{ name: "t", type: "x", ...map(count - 2) }] })],
 ])("takes %s at its limit of %i, and refuses one more", async (name, limit, fields) => {
   const { post } = await openApp();
   expect((await post("/build", { agent: "coder", ...fields(limit) })).statusCode).toBe(200);
@@ -39,6 +41,47 @@ it("does not take brackets or quotes inside a string for structure", async () =>
   ).toContain(notes);
 });
 
+describe("a body of very many values", () => {
+  const dense = (notes) =>
+    `{"agent":"coder","context":{"notes":${notes}},"tools":[{"name":"t","input_schema":[${times(12_000, () => 0)}]}]}`;
+  const send = (app, payload) =>
+    app.inject({ method: "POST", url: "/build", headers: { "content-type": "application/json" }, payload });
+
+  it("reads as a small one does", async () => {
+    const { app } = await openApp();
+    const unit = fc.constantFrom(
+      "a",
+      " ",
+      "語",
+      "😀",
+      "\uFEFF",
+      "\\n",
+      "\\\\",
+      '\\"',
+      "\\ud83e",
+      "\\udd14",
+      "\\u0041",
+      "語".repeat(2000),
+    );
+    const property = fc.asyncProperty(fc.string({ unit, maxLength: 12 }), async (text) => {
+      const small = await send(app, `{"agent":"coder","context":{"notes":"a${text}"}}`);
+      expect((await send(app, dense(`"a${text}"`))).json().prompt.turn).toBe(small.json().prompt.turn);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 150 });
+  });
+
+  it.each([
+    ["is cut short", dense('""').slice(0, -1)],
+    ["goes on after its end", `${dense('""')} {}`],
+    ["has a bare word", dense("secret")],
+    ["has a raw line break", dense('"a\nb"')],
+    ["has a last comma", dense('"",')],
+  ])("is refused if it %s", async (_, payload) => {
+    const reply = await send((await openApp()).app, payload);
+    expect(reply.json()).toEqual({ code: "invalid-json", message: "The body is not valid JSON." });
+  });
+});
+
 it("takes a body of 2 MiB, and refuses one byte more", async () => {
   const { post } = await openApp();
   const sized = (bytes) => ({ agent: "coder", context: { notes: "a ".repeat(bytes).slice(0, bytes - 40) } });
@@ -48,7 +91,7 @@ it("takes a body of 2 MiB, and refuses one byte more", async () => {
 });
 
 it.each([
-  ["unknown fields", map(50_000)],
+  ["unknown fields", map(4000)],
   ["a long unknown field", { ["x".repeat(500_000)]: 1 }],
   ["a long bad value", { mode: "x".repeat(500_000) }],
   ["bad tools", { tools: times(2000, () => ({ name: 1, a: 1, b: 2 })) }],
