@@ -2,6 +2,7 @@ import { IncludeTag, LayoutTag, Liquid, LiquidError, RenderTag, type Template, t
 import type { LayerName } from "../contract/codes.ts";
 import { VARIABLES } from "../engine/scope.ts";
 import type { Body } from "../engine/sections.ts";
+import { replaceEach } from "../engine/text.ts";
 import { type CatalogError, fault } from "./fault.ts";
 import type { SourceFile } from "./yaml.ts";
 
@@ -112,10 +113,8 @@ function wrap(text: unknown, tag: unknown, path?: unknown): string {
   if (typeof tag !== "string" || !/^[\w-]+$/.test(tag))
     throw new Error('wrap needs a tag of letters, digits, _ and -, as in `wrap: "notes"`');
   if (text === null || text === undefined || text === "") return "";
-  const name = tag.toLowerCase();
-  const inside = String(text).replace(/<(?=\s*\/\s*([\w-]+))/g, (bracket, closed: string) =>
-    closed.toLowerCase() === name ? "&lt;" : bracket,
-  );
+  const closing = new RegExp(String.raw`<(?=\s*/\s*${tag}(?![\w-]))`, "i");
+  const inside = replaceEach(String(text), closing, "&lt;", /</g);
   const label = path ? ` path="${String(path).replace(/["<>]/g, (character) => `&#${character.charCodeAt(0)};`)}"` : "";
   return `<${tag}${label}>\n${inside}\n</${tag}>`;
 }

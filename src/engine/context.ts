@@ -49,6 +49,7 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
   const project = docsIn(gathered.files, "project");
   const environment = flatten(sent.environment);
   const vars = flatten(sent.vars);
+  yield;
   const contextId = fingerprint([
     situation.audience,
     situation.delegated,
