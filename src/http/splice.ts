@@ -6,6 +6,7 @@ import { randomBytes } from "node:crypto";
 import type { FastifyReply } from "fastify";
 import type { Built } from "../service/compose.ts";
 import { type Layer, payloadFor } from "../service/reply.ts";
+import { openFacts } from "./facts.ts";
 import { type Pieces, sendSoon } from "./outbox.ts";
 
 /** Secret and never sent, so no caller's text can hold it. */
@@ -30,9 +31,9 @@ export function sendBuilt(reply: FastifyReply, built: Built): void {
   const payload = payloadFor(built, (layer) =>
     layer.text.length < WORTH_SPLICING ? layer.text : STAND_IN + (spliced.push(layer) - 1),
   );
-  const json = JSON.stringify(Object.assign(built.facts, payload));
-  const pieces: Pieces = [];
-  let from = 0;
+  const json = JSON.stringify(payload);
+  const pieces: Pieces = [openFacts(built), ","];
+  let from = 1;
   for (let found = json.indexOf(STAND_IN); found !== -1; found = json.indexOf(STAND_IN, from)) {
     pieces.push(json.slice(from, found), bytesOf(spliced[Number(json[found + STAND_IN.length])] as Layer));
     from = found + STAND_IN.length + 1;

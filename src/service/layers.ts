@@ -5,6 +5,7 @@ import { PromptgateError } from "../contract/error.ts";
 import { fitToBudget } from "../engine/budget.ts";
 import { type Admitted, admitContext, type SessionMatter } from "../engine/context.ts";
 import { digest } from "../engine/digest.ts";
+import { joinKey } from "../engine/keys.ts";
 import { type Count, draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
 import { anyReads, type Scope } from "../engine/sections.ts";
@@ -57,7 +58,8 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
 
 function prefixKey(run: Run): string {
   const { catalog, agent } = run.subject;
-  return `${catalog.templates.hash}${agent.hash}${run.tools.id} ${run.mode} ${run.model.variant} ${budgetKey(run, "prefix")} ${run.restrictions}`;
+  const { tools, mode, model, restrictions } = run;
+  return joinKey(catalog.templates.hash, agent.hash, tools.id, mode, model.variant, budgetKey(run, "prefix"), restrictions);
 }
 
 /** A budget is in the model's own tokens, so with one the model's factor shapes the bytes too. */
@@ -95,7 +97,8 @@ function* freshSession(run: Run, prefix: Layer): Work<SessionEntry> {
     serial: ++serials,
     layer: yield* hashed(layer),
     matter: {
-      ...matter,
+      heartbeat: matter.heartbeat,
+      contextId: matter.contextId,
       context,
       private: kept("private", matter.private, []),
       warnings: capWarnings(matter.warnings),

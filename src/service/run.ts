@@ -1,5 +1,6 @@
 import type { LayerName } from "../contract/codes.ts";
 import { memoKey } from "../engine/digest.ts";
+import { joinKey } from "../engine/keys.ts";
 import { type Model, routeModel } from "../engine/models.ts";
 import type { Decision } from "../engine/pins.ts";
 import type { Situation } from "../engine/sections.ts";
@@ -55,7 +56,7 @@ export function planRun(subject: Subject, decision: Decision, memos: Memos, disa
 
 function modelFor({ request, catalog: { templates } }: Subject, memos: Memos): Model {
   const raw = request.model ?? undefined;
-  const key = templates.hash + (raw ?? "");
+  const key = joinKey(templates.hash, raw);
   let model = memos.models.get(key);
   if (!model) {
     model = routeModel(raw, templates.models);

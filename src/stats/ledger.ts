@@ -1,5 +1,6 @@
 /** Counts of what was built. A ledger is bounded whatever callers send. */
 import { type ChangeCause, MODES, type Mode, type Retention, RUN_KINDS, type RunKind } from "../contract/codes.ts";
+import { joinKey } from "../engine/keys.ts";
 import type { Model } from "../engine/models.ts";
 import { type CacheTerms, cacheTerms } from "./cache-terms.ts";
 
@@ -138,7 +139,7 @@ export function tallyOf(
 }
 
 export function prefixId(key: string, mode: Mode, retention: Retention, model: string | null, agent: string): string {
-  return `${key} ${mode} ${retention} ${model} ${agent}`;
+  return joinKey(key, mode, retention, String(model), agent);
 }
 
 export function addPrefix(ledger: Ledger, id: string, prefix: PrefixTraffic): void {
