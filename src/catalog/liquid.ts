@@ -113,8 +113,9 @@ function wrap(text: unknown, tag: unknown, path?: unknown): string {
   if (typeof tag !== "string" || !/^[\w-]+$/.test(tag))
     throw new Error('wrap needs a tag of letters, digits, _ and -, as in `wrap: "notes"`');
   if (text === null || text === undefined || text === "") return "";
-  const closing = new RegExp(String.raw`<(?=\s*/\s*${tag}(?![\w-]))`, "i");
-  const inside = replaceEach(String(text), closing, "&lt;", /</g);
+  let inside = String(text);
+  if (inside.includes("<"))
+    inside = replaceEach(inside, new RegExp(String.raw`<(?=\s*/\s*${tag}(?![\w-]))`, "i"), "&lt;", /</g);
   const label = path ? ` path="${String(path).replace(/["<>]/g, (character) => `&#${character.charCodeAt(0)};`)}"` : "";
   return `<${tag}${label}>\n${inside}\n</${tag}>`;
 }

@@ -9,7 +9,11 @@ export interface Count {
   exact: boolean;
 }
 
-/** One of a prompt's three texts. It is plain data, so that a store can keep it. */
+export interface Piece {
+  text: string;
+}
+
+/** One of a prompt's three texts. */
 export interface Layer {
   text: string;
   /** Every section of the layer, in order, with where it lies in `text`. */
@@ -17,6 +21,8 @@ export interface Layer {
   warnings: Warning[];
   /** Known once a budget or a reply has needed it. */
   count: Count | undefined;
+  /** `text` in order, where a memo keeps it in pieces that layers share. */
+  pieces?: readonly Piece[];
 }
 
 export interface HashedLayer extends Layer {
@@ -52,8 +58,13 @@ export function joinDrafts(drafts: readonly Draft[]): Layer {
   return { text, parts, warnings: [], count: undefined };
 }
 
+/** As plain data, for a store to keep. */
+export function plainLayer({ hash, text, parts, warnings, count }: HashedLayer): HashedLayer {
+  return { hash, text, parts, warnings, count };
+}
+
 /** About the memory that a layer holds. */
-export function bytesOfLayer({ text, parts, warnings }: Layer): number {
+export function bytesOfLayer({ text, parts, warnings }: Pick<Layer, "text" | "parts" | "warnings">): number {
   return (
     Buffer.byteLength(text) + 64 * parts.length + warnings.reduce((sum, it) => sum + 100 + 2 * it.message.length, 200)
   );

@@ -45,7 +45,8 @@ export function decide(call: Call, held: Pin | undefined): Decision {
 
   let pin = held;
   // Not by spreading: V8 then gives each pin a shape of its own, which costs memory and slows every read.
-  if (!side && !binding) pin = { mode: unpinned.mode, source: unpinned.source, agent: call.agent, runKind, pinnedAt: call.now };
+  if (!side && !binding)
+    pin = { mode: unpinned.mode, source: unpinned.source, agent: call.agent, runKind, pinnedAt: call.now };
   // A manual pin keeps its mode, but learns whose session this is.
   else if (!side && binding && outgrows(call, runKind, binding)) pin = { ...binding, agent: call.agent, runKind };
 

@@ -4,36 +4,36 @@
  */
 import type { FastifyReply } from "fastify";
 
-/** JSON text, in pieces of which some are encoded already. */
-export type Pieces = (string | Uint8Array)[];
+/** JSON text, in chunks of which some are encoded already. */
+export type Chunks = (string | Uint8Array)[];
 
 const NO_FRAME = Buffer.alloc(0);
 
-let waiting: { reply: FastifyReply; pieces: Pieces }[] = [];
+let waiting: { reply: FastifyReply; chunks: Chunks }[] = [];
 /** One buffer serves reply after reply: a new one for each cost more to allocate and collect than the build did. */
 let frame = NO_FRAME;
 
-export function sendSoon(reply: FastifyReply, pieces: Pieces): void {
-  if (waiting.push({ reply, pieces }) === 1) setImmediate(sendAll);
+export function sendSoon(reply: FastifyReply, chunks: Chunks): void {
+  if (waiting.push({ reply, chunks }) === 1) setImmediate(sendAll);
 }
 
 function sendAll(): void {
   const due = waiting;
   waiting = [];
-  for (const { reply, pieces } of due) send(reply, pieces);
+  for (const { reply, chunks } of due) send(reply, chunks);
 }
 
-function send(reply: FastifyReply, pieces: Pieces): void {
+function send(reply: FastifyReply, chunks: Chunks): void {
   let most = 0;
-  for (const piece of pieces) most += typeof piece === "string" ? 3 * piece.length : piece.length;
+  for (const chunk of chunks) most += typeof chunk === "string" ? 3 * chunk.length : chunk.length;
   if (most > frame.length) frame = Buffer.allocUnsafeSlow(most);
 
   let length = 0;
-  for (const piece of pieces) {
-    if (typeof piece === "string") length += frame.write(piece, length);
+  for (const chunk of chunks) {
+    if (typeof chunk === "string") length += frame.write(chunk, length);
     else {
-      frame.set(piece, length);
-      length += piece.length;
+      frame.set(chunk, length);
+      length += chunk.length;
     }
   }
   reply.type("application/json; charset=utf-8").send(frame.subarray(0, length));

@@ -5,39 +5,43 @@
 import { randomBytes } from "node:crypto";
 import type { FastifyReply } from "fastify";
 import type { Built } from "../service/compose.ts";
-import { type Layer, payloadFor } from "../service/reply.ts";
+import { type Layer, type Piece, payloadFor } from "../service/reply.ts";
 import { openFacts } from "./facts.ts";
-import { type Pieces, sendSoon } from "./outbox.ts";
+import { type Chunks, sendSoon } from "./outbox.ts";
 
 /** Secret and never sent, so no caller's text can hold it. */
 const STAND_IN = `~${randomBytes(12).toString("hex")}`;
 const WORTH_SPLICING = 256;
 
-/** A layer's text as the inside of a JSON string. It lives as long as the memo keeps the layer. */
-const encoded = new WeakMap<Layer, Uint8Array>();
+/** A text as the inside of a JSON string. It lives as long as the memo keeps the text. */
+const encoded = new WeakMap<Piece, Uint8Array>();
 const encoder = new TextEncoder();
 
-function bytesOf(layer: Layer): Uint8Array {
-  let bytes = encoded.get(layer);
+function inJson(piece: Piece): string | Uint8Array {
+  if (piece.text.length < WORTH_SPLICING) return JSON.stringify(piece.text).slice(1, -1);
+  let bytes = encoded.get(piece);
   if (!bytes) {
-    bytes = encoder.encode(JSON.stringify(layer.text)).subarray(1, -1);
-    encoded.set(layer, bytes);
+    bytes = encoder.encode(JSON.stringify(piece.text)).subarray(1, -1);
+    encoded.set(piece, bytes);
   }
   return bytes;
 }
 
 export function sendBuilt(reply: FastifyReply, built: Built): void {
   const spliced: Layer[] = [];
-  const payload = payloadFor(built, (layer) =>
-    layer.text.length < WORTH_SPLICING ? layer.text : STAND_IN + (spliced.push(layer) - 1),
-  );
+  const payload = payloadFor(built, (layer) => {
+    const { text } = layer;
+    return text.length < WORTH_SPLICING ? text : STAND_IN + (spliced.push(layer) - 1);
+  });
   const json = JSON.stringify(payload);
-  const pieces: Pieces = [openFacts(built), ","];
+  const chunks: Chunks = [openFacts(built), ","];
   let from = 1;
   for (let found = json.indexOf(STAND_IN); found !== -1; found = json.indexOf(STAND_IN, from)) {
-    pieces.push(json.slice(from, found), bytesOf(spliced[Number(json[found + STAND_IN.length])] as Layer));
+    const layer = spliced[Number(json[found + STAND_IN.length])] as Layer;
+    chunks.push(json.slice(from, found));
+    for (const piece of layer.pieces ?? [layer]) chunks.push(inJson(piece));
     from = found + STAND_IN.length + 1;
   }
-  pieces.push(json.slice(from));
-  sendSoon(reply, pieces);
+  chunks.push(json.slice(from));
+  sendSoon(reply, chunks);
 }

@@ -1,6 +1,7 @@
 /** From a request and what its session held, to a reply and what the session should hold next. Build and preview share it. */
 import type { BuildFacts, ResolveReply, TokenCounts, Warning } from "../contract/replies.ts";
 import { type BuildRecord, causesOfChange, sameRecord, withChange } from "../engine/history.ts";
+import { plainLayer } from "../engine/layer.ts";
 import { scaleTokens } from "../engine/models.ts";
 import type { Decision } from "../engine/pins.ts";
 import { capWarnings } from "../engine/warnings.ts";
@@ -84,7 +85,9 @@ export function* compose(subject: Subject, record: SessionRecord | undefined, co
       last,
       changes: changed.length > 0 ? withChange(changes, change) : changes,
       tools: run.tools.names,
-      saved: run.role && (saved ?? { signature: signatureOf(run), prefix: layers.prefix, session: layers.session }),
+      saved:
+        run.role &&
+        (saved ?? { signature: signatureOf(run), prefix: layers.prefix, session: plainLayer(layers.session) }),
     };
   }
 

@@ -13,8 +13,9 @@ import { capWarnings } from "../engine/warnings.ts";
 import type { Work } from "../engine/work.ts";
 import type { SavedChild } from "../sessions/store.ts";
 import { createMeter } from "../tokens/meter.ts";
-import type { Memos, PrefixEntry, SessionEntry } from "./memos.ts";
+import type { Memos, PrefixEntry } from "./memos.ts";
 import type { Run } from "./run.ts";
+import type { SessionEntry } from "./session-memo.ts";
 
 export interface Layers {
   prefix: HashedLayer;
@@ -39,11 +40,8 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
   const prefix = known ?? (yield* freshPrefix(run, memos));
 
   const sessionKey = `${prefix.serial} ${budgetKey(run, "session")} ${run.context}`;
-  let session = memos.sessions.get(sessionKey);
-  if (!session) {
-    session = yield* freshSession(run, prefix.layer);
-    memos.sessions.set(sessionKey, session);
-  }
+  const session =
+    memos.sessions.get(sessionKey) ?? memos.sessions.keep(sessionKey, yield* freshSession(run, prefix.layer));
 
   // A turn with a date or notes is seldom seen twice, and would only churn the memo.
   const isPlain = !request.context?.now && !request.context?.notes;
@@ -59,7 +57,15 @@ export function* layersOf(run: Run, memos: Memos, saved: SavedChild | undefined)
 function prefixKey(run: Run): string {
   const { catalog, agent } = run.subject;
   const { tools, mode, model, restrictions } = run;
-  return joinKey(catalog.templates.hash, agent.hash, tools.id, mode, model.variant, budgetKey(run, "prefix"), restrictions);
+  return joinKey(
+    catalog.templates.hash,
+    agent.hash,
+    tools.id,
+    mode,
+    model.variant,
+    budgetKey(run, "prefix"),
+    restrictions,
+  );
 }
 
 /** A budget is in the model's own tokens, so with one the model's factor shapes the bytes too. */

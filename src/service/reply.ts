@@ -1,9 +1,9 @@
 import type { Payload } from "../contract/replies.ts";
-import type { Layer } from "../engine/layer.ts";
+import type { Layer, Piece } from "../engine/layer.ts";
 import { payloadOf } from "../providers/payload.ts";
 import type { Built } from "./compose.ts";
 
-export type { Layer };
+export type { Layer, Piece };
 
 /** The part of a reply that holds the prompt. `textOf` may give a stand-in for a layer that is not empty. */
 export function payloadFor(

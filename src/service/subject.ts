@@ -9,8 +9,9 @@ import type { Role } from "../engine/sections.ts";
 import { type KeyFacts, readKey } from "../engine/session-key.ts";
 import type { Work } from "../engine/work.ts";
 import type { SessionRecord, SessionStore } from "../sessions/store.ts";
-import { bytesOf, type Memos } from "./memos.ts";
+import type { Memos } from "./memos.ts";
 import { pace } from "./pace.ts";
+import { bytesOf } from "./sizes.ts";
 
 /** What a child inherits. */
 export interface Parent {

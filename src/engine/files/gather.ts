@@ -62,6 +62,7 @@ export function* gatherFiles(
 ): Work<{ files: GatheredFile[]; warnings: Warning[] }> {
   const files: GatheredFile[] = [];
   const warnings: Warning[] = [];
+  if (source.paths.length === 0) return { files, warnings };
   const warn = (code: WarningCode, path: string, message: string): void =>
     void warnings.push(fileWarning(code, path, message));
   const listed = broadestFirst(source.paths.map((path) => ({ path, slot: slotOf(path) })));
