@@ -10,20 +10,15 @@ export function fingerprint(value: unknown): string {
   return digest(spell(value));
 }
 
-/** As `fingerprint`, for a memo in this process. A short value stands for itself, which is cheaper than a hash. */
-export function memoKey(value: unknown[]): string {
-  const text = spell(value);
-  return text.length < 200 ? text : digest(text);
-}
-
-function spell(value: unknown): string {
-  if (typeof value === "string") return `${value.length}"${value}`;
+/** Plain data as a text that no other data gives. `idOf` may give a string an id to stand in its place. */
+export function spell(value: unknown, idOf?: (text: string) => string | undefined): string {
+  if (typeof value === "string") return idOf?.(value) ?? `${value.length}"${value}`;
   if (typeof value !== "object" || value === null) return `${value ?? ""};`;
   let text = "[";
   if (Array.isArray(value)) {
-    for (const item of value) text += spell(item);
+    for (const item of value) text += spell(item, idOf);
   } else {
-    for (const key in value) text += `${key.length}:${key}${spell((value as Record<string, unknown>)[key])}`;
+    for (const key in value) text += `${key.length}:${key}${spell((value as Record<string, unknown>)[key], idOf)}`;
   }
   return `${text}]`;
 }

@@ -1,11 +1,11 @@
 import type { LayerName } from "../contract/codes.ts";
-import { memoKey } from "../engine/digest.ts";
 import { joinKey } from "../engine/keys.ts";
 import { type Model, routeModel } from "../engine/models.ts";
 import type { Decision } from "../engine/pins.ts";
 import type { Situation } from "../engine/sections.ts";
 import { audienceOf } from "../engine/session-key.ts";
 import { filterTools, offeredTool, type ToolSet } from "../engine/tools.ts";
+import { memoKey } from "./memo-key.ts";
 import type { Memos } from "./memos.ts";
 import type { Subject } from "./subject.ts";
 

@@ -2,13 +2,13 @@ import type { Catalog } from "../catalog/load.ts";
 import { fieldError, listNames, PromptgateError, quote } from "../contract/error.ts";
 import type { BuildRequest } from "../contract/requests.ts";
 import type { Agent } from "../engine/agent.ts";
-import { fingerprint } from "../engine/digest.ts";
 import { createInlineAgent } from "../engine/inline-agent.ts";
 import { type Decision, decide } from "../engine/pins.ts";
 import type { Role } from "../engine/sections.ts";
 import { type KeyFacts, readKey } from "../engine/session-key.ts";
 import type { Work } from "../engine/work.ts";
 import type { SessionRecord, SessionStore } from "../sessions/store.ts";
+import { memoKey } from "./memo-key.ts";
 import type { Memos } from "./memos.ts";
 import { pace } from "./pace.ts";
 import { bytesOf } from "./sizes.ts";
@@ -69,7 +69,7 @@ function catalogAgent(id: string, { agents }: Catalog): Agent {
 }
 
 function* inlineAgent(sent: Exclude<BuildRequest["agent"], string>, { templates }: Catalog, memos: Memos): Work<Agent> {
-  const key = templates.hash + fingerprint(sent);
+  const key = templates.hash + memoKey(sent);
   const known = memos.inlineAgents.get(key);
   if (known) return known.agent;
   yield;

@@ -168,3 +168,12 @@ describe("a session's changes", () => {
     expect((await gate.getSession("k")).changes).toEqual(expected.slice(2));
   });
 });
+
+it("tells apart long texts that differ in one character", async () => {
+  const gate = await openGate();
+  for (const word of ["tabs", "taps", "tabs"]) {
+    const files = [{ path: "AGENTS.md", content: `${"Be brief. ".repeat(300)}Use ${word}.` }];
+    expect((await gate.build({ agent: "coder", context: { files } })).prompt.session).toContain(`Use ${word}.`);
+    expect((await gate.build({ agent: { id: "a", files } })).prompt.prefix).toContain(`Use ${word}.`);
+  }
+});
