@@ -14,7 +14,7 @@ const MOST_NODES = 4096;
 let root: Node = { key: undefined, next: new Map() };
 let nodes = 0;
 
-/** Parts are short, and none but the last may hold a space. */
+/** Parts are no longer than a model id, and none but the last may hold a space. */
 export function joinKey(...parts: Part[]): string {
   if (nodes > MOST_NODES) [root, nodes] = [{ key: undefined, next: new Map() }, 0];
   let node = root;

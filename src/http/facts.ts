@@ -18,7 +18,7 @@ export function openFacts({ facts, layers }: Built): string {
 function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((it, at) => sameData(it, b[at]));
+  if (Array.isArray(a)) return Array.isArray(b) && sameItems(a, b);
   let fields = 0;
   for (const key in a) {
     if (!sameData((a as Record<string, unknown>)[key], (b as Record<string, unknown>)[key])) return false;
@@ -26,4 +26,8 @@ function sameData(a: unknown, b: unknown): boolean {
   }
   for (const _ in b) fields--;
   return fields === 0;
+}
+
+function sameItems(a: unknown[], b: unknown[]): boolean {
+  return a.length === b.length && (a.length === 0 || a.every((item, at) => sameData(item, b[at])));
 }

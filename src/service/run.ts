@@ -74,7 +74,7 @@ function toolsFor(
   const access = role?.access ?? "all";
   const sent = request.tools?.map((tool) => (typeof tool === "string" ? tool : offeredTool(tool)));
   const filters = `${+flags.plan}${+flags.nobodyToAsk}${+flags.mayDelegate}${access}${parent?.toolsId ?? ""}`;
-  const key = `${templates.hash}${agent.toolsHash}${filters} ${sent ? memoKey(sent) : ""}`;
+  const key = joinKey(templates.hash, agent.toolsHash, filters, sent && memoKey(sent));
   let tools = memos.toolSets.get(key);
   if (!tools) {
     const disabled = new Set([...disabledTools, ...agent.disabledTools].map((name) => name.toLowerCase()));

@@ -2,8 +2,8 @@ import type { FastifyInstance, FastifyReply } from "fastify";
 import { parseRequest } from "../../contract/parse.ts";
 import { BuildReply, PreviewReply, ResolveReply } from "../../contract/replies.ts";
 import { BuildRequest, PreviewQuery } from "../../contract/requests.ts";
-import type { Built } from "../../service/compose.ts";
 import type { Service } from "../../service/service.ts";
+import { sendSoon } from "../outbox.ts";
 import { sendBuilt } from "../splice.ts";
 
 export function promptRoutes(app: FastifyInstance, service: Service): void {
@@ -21,7 +21,8 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: ResolveReply },
       },
     },
-    (request) => service.resolve(request.body),
+    (request, reply) =>
+      answer(reply, service.resolve(request.body), (_, facts) => sendSoon(reply, [JSON.stringify(facts)])),
   );
 
   app.post<{ Body: BuildRequest }>(
@@ -35,14 +36,14 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: BuildReply },
       },
     },
-    (request, reply) => answer(reply, service.build(request.body)),
+    (request, reply) => answer(reply, service.build(request.body), sendBuilt),
   );
 
   const summary = "See what a build would give and why, with no pin and no stats";
   app.post<{ Body: BuildRequest }>(
     "/preview",
     { schema: { operationId: "preview", summary, tags, body, response: { 200: PreviewReply } } },
-    (request, reply) => answer(reply, service.preview(request.body)),
+    (request, reply) => answer(reply, service.preview(request.body), sendBuilt),
   );
 
   app.get<{ Querystring: PreviewQuery }>(
@@ -58,12 +59,12 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
     },
     ({ query }, reply) => {
       const tools = query.tools?.split(",").flatMap((name) => name.trim() || []);
-      answer(reply, service.preview(parseRequest({ ...query, tools })));
+      answer(reply, service.preview(parseRequest({ ...query, tools })), sendBuilt);
     },
   );
 }
 
 /** It returns no promise, since Fastify would then watch the reply's stream until it ends. */
-function answer(reply: FastifyReply, building: Promise<Built>): void {
-  building.then((built) => sendBuilt(reply, built)).catch((error) => reply.send(error));
+function answer<T>(reply: FastifyReply, working: Promise<T>, send: (reply: FastifyReply, result: T) => void): void {
+  working.then((result) => send(reply, result)).catch((error) => reply.send(error));
 }
