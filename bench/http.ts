@@ -9,8 +9,8 @@ import { MODEL, scratch, sizedCatalog, TOOLS } from "./support/fixtures.ts";
 import { median, table } from "./support/report.ts";
 import { type Load, type Measured, pinToCore, requireWrk, SESSION, UNIQUE, wrk } from "./support/wrk.ts";
 
-const SECONDS = 2;
-const ROUNDS = 3;
+const WARM_UP = 20_000;
+const ROUNDS = 7;
 
 function call(agent: string | object, fields: object = {}, path = "/build"): Load {
   return {
@@ -56,16 +56,16 @@ async function imitate(kind: "floor" | "plain", gate: Launched, { path, body }: 
   ]);
 }
 
-/** The servers take turns, after a round that warms each. */
-async function measure(servers: Launched[], load: Load): Promise<Measured[]> {
-  const runs = servers.map((): Measured[] => []);
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [index, server] of servers.entries()) {
-      pinToCore(server.child.pid, 0);
-      const run = await wrk(server.url, load, SECONDS);
-      if (round > 0) runs[index]?.push(run);
-    }
+/** The servers take turns, after each has seen every session. */
+async function measure(servers: Launched[], load: Load): Promise<Omit<Measured, "requests">[]> {
+  for (const server of servers) {
+    pinToCore(server.child.pid, 0);
+    for (let requests = 0, runs = 0; requests < WARM_UP && runs < 8; runs++)
+      requests += (await wrk(server.url, load, 2)).requests;
   }
+  const runs = servers.map((): Measured[] => []);
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [index, server] of servers.entries()) runs[index]?.push(await wrk(server.url, load, 1));
   return runs.map((own) => ({ rate: median(own.map((it) => it.rate)), p99Ms: median(own.map((it) => it.p99Ms)) }));
 }
 

@@ -17,7 +17,7 @@ export const TOOLS = [
 ];
 export const MODEL = "claude-opus-5-5";
 /** What the built-in sections come to with those tools and that model. */
-const BUILT_IN_BYTES = 5400;
+const BUILT_IN_BYTES = 5550;
 
 /** A folder that is removed when the benchmark ends. */
 export function scratch(files: Record<string, string | Uint8Array> = {}): string {

@@ -1,7 +1,8 @@
 -- Sends one request over and over, with its placeholders filled by numbers of the same width.
-local parts, count, epoch = {}, 0, os.time() % 10000
+local parts, count = {}, 0
 
 function init(args)
+  count = tonumber(args[3])
   local body = io.open(args[2]):read("*a")
   body = body:gsub("@UNIQUE@", "@UNIQUE_NUMBER@")
   local request = body == "" and wrk.format("GET", args[1])
@@ -21,13 +22,14 @@ function request()
   for index, part in ipairs(parts) do
     if index % 2 == 1 then filled[index] = part
     elseif part == "SESSION" then filled[index] = string.format("%09d", count % 10000)
-    else filled[index] = string.format("%04d%011d", epoch, count) end
+    else filled[index] = string.format("%015d", count) end
   end
   return table.concat(filled)
 end
 
 function done(summary, latency)
   local errors = summary.errors
-  print(string.format('{"rate":%f,"p99Ms":%f,"errors":%d}', summary.requests / summary.duration * 1e6,
+  print(string.format('{"requests":%d,"rate":%f,"p99Ms":%f,"errors":%d}', summary.requests,
+    summary.requests / summary.duration * 1e6,
     latency:percentile(99) / 1000, errors.status + errors.connect + errors.read + errors.write + errors.timeout))
 end

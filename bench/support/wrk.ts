@@ -14,9 +14,13 @@ export interface Load {
 }
 
 export interface Measured {
+  requests: number;
   rate: number;
   p99Ms: number;
 }
+
+/** Each run goes on counting where the last one for that server stopped. */
+const sent = new Map<string, number>();
 
 export function requireWrk(): void {
   if (spawnSync("wrk", ["--version"]).error) throw new Error("This benchmark needs wrk on the PATH.");
@@ -42,9 +46,11 @@ export async function wrk(url: string, { path, body }: Load, seconds: number): P
     "--",
     path,
     bodyFile,
+    String(sent.get(url) ?? 0),
   ]);
   pinToCore(run.child.pid, 1);
   const { errors, ...measured } = JSON.parse((await run).stdout.trim().split("\n").at(-1) ?? "");
+  sent.set(url, (sent.get(url) ?? 0) + measured.requests);
   if (errors > 0) throw new Error(`${errors} requests to ${path} failed.`);
   return measured;
 }
