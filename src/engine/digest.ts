@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 
 /** 128 bits of SHA-256, in hex. */
 export function digest(text: string): string {
-  return hash("sha256", text, "hex").slice(0, 32);
+  return hash("sha256", text, "buffer").toString("hex", 0, 16);
 }
 
 /** A digest of plain data. It skips the escaping that makes `JSON.stringify` slower than the hash itself. */

@@ -29,13 +29,13 @@ export interface Memos {
 export function createMemos(): Memos {
   return {
     models: memo(2, (model) => 600 + 4 * (model.raw?.length ?? 0)),
-    toolSets: memo<ToolSet>(8, bytesOf),
-    inlineAgents: memo(48, ({ bytes }) => bytes),
+    toolSets: memo<ToolSet>(4, bytesOf),
+    inlineAgents: memo(32, ({ bytes }) => bytes),
     prefixes: memo(
       64,
       ({ layer: { text, parts, warnings } }) => bytesOfServed(text) + bytesOfLayer({ text: "", parts, warnings }),
     ),
-    sessions: createSessionMemo({ ownBytes: 48 * MIB, sharedBytes: 80 * MIB }),
+    sessions: createSessionMemo({ ownBytes: 32 * MIB, sharedBytes: 48 * MIB }),
     turns: memo<Layer>(2, bytesOfLayer),
   };
 }

@@ -19,6 +19,8 @@ export function encoding(): Encoding {
   const pattern = ranks.pat_str.replaceAll("\\s", "\\p{White_Space}").replaceAll("\\S", "\\P{White_Space}");
   // We split the text ourselves, so the encoder takes what it is given as one piece.
   const encoder = new lite.Tiktoken({ ...ranks, pat_str: "[^]+" });
+  // Only `decode` reads this table, which is half of the encoder's memory and 200,000 objects for each collection to visit.
+  Reflect.deleteProperty(encoder, "textMap");
   loaded = { pieces: new RegExp(pattern, "uy"), countPiece: (piece) => encoder.encode(piece, [], []).length };
   return loaded;
 }

@@ -31,8 +31,8 @@ const SAMPLE_LENGTH = 24;
 
 const memo = (maxSize: number): LRUCache<string, Counted> =>
   new LRUCache({ maxSize, sizeCalculation: (_, key) => 2 * key.length + 160 });
-const byPiece = memo(12 * 2 ** 20);
-const byBlock = memo(24 * 2 ** 20);
+const byPiece = memo(10 * 2 ** 20);
+const byBlock = memo(16 * 2 ** 20);
 
 interface Allowance {
   spent: number;
