@@ -1,6 +1,5 @@
 /** How long a person waits on the admin page: a real server, and a headless Chromium on the same machine. */
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Browser, Page } from "playwright-core";
@@ -8,23 +7,21 @@ import { createClient } from "../src/client/index.ts";
 import { createPromptgate } from "../src/service/index.ts";
 import { launchServer } from "../test/support/launch.ts";
 import { CHROMIUM, launchChromium } from "../test/ui/chromium.ts";
+import { scratch } from "./support/fixtures.ts";
+import { median, table } from "./support/report.ts";
 
 const ASSISTANT = fileURLToPath(new URL("../templates/agents/assistant", import.meta.url));
 const ROUNDS = 7;
 
 export async function page(): Promise<void> {
   if (!CHROMIUM) return console.log("The admin page was not measured: Chromium is not on PATH.");
-  const catalog = mkdtempSync(join(tmpdir(), "promptgate-"));
+  const catalog = scratch();
+  await writeTenfoldAgent(catalog);
+  const server = await launchServer(["--templates", catalog]);
   try {
-    await writeTenfoldAgent(catalog);
-    const server = await launchServer(["--templates", catalog]);
-    try {
-      await printTable(server.url);
-    } finally {
-      await server.stop();
-    }
+    await printTable(server.url);
   } finally {
-    rmSync(catalog, { recursive: true });
+    await server.stop();
   }
 }
 
@@ -42,17 +39,14 @@ async function writeTenfoldAgent(catalog: string): Promise<void> {
 async function printTable(url: string): Promise<void> {
   const browser = await launchChromium();
   try {
-    console.log("| Agent | Tokens in full | First preview | Change of a restriction | Diff of full and minimal |");
-    console.log("|---|--:|--:|--:|--:|");
+    const row = table("The admin page, ms", "Agent", "Tokens in full", "First preview", "A change", "A diff of modes");
     for (const agent of ["assistant", "tenfold"]) {
       const { tokens } = await createClient({ baseUrl: url, timeoutMs: 30_000 }).preview({ agent });
       const rounds: number[][] = [];
       for (let round = 0; round < ROUNDS; round++)
         rounds.push(await timeVisit(browser, `${url}/ui/#preview?agent=${agent}`));
-      const medians = [0, 1, 2].map((step) => `${Math.round(median(rounds.map((times) => times[step] ?? 0)))} ms`);
-      console.log(`| ${agent} | ${tokens.total.toLocaleString("en-US")} | ${medians.join(" | ")} |`);
+      row(agent, tokens.total, ...[0, 1, 2].map((step) => median(rounds.map((times) => times[step] ?? 0))));
     }
-    console.log(`\nMedians of ${ROUNDS} visits, each with an empty browser cache, to a running service.`);
   } finally {
     await browser.close();
   }
@@ -90,8 +84,4 @@ const RECORDER = `
 async function timeOf(tab: Page, step: string): Promise<number> {
   const time = await tab.waitForFunction((name) => Reflect.get(window, "times")?.[name], step);
   return time.jsonValue();
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

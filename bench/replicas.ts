@@ -2,16 +2,16 @@
 import { buildThroughFaults } from "../test/sessions/faults.ts";
 import { withFleet } from "../test/sessions/fleet.ts";
 import { raceFirstCalls, raceOperators } from "../test/sessions/races.ts";
+import { table } from "./support/report.ts";
 
 const RACES = 10_000;
 const SLOW_BUILDS = 200;
 const SESSIONS = 2000;
 const PHASE_MS = 3000;
 
-function printTable(head: string[], rows: (string | number)[][]): void {
-  const cell = (value: string | number): string => value.toLocaleString("en-US");
-  for (const row of [head, head.map(() => "---"), ...rows]) console.log(`| ${row.map(cell).join(" | ")} |`);
-  console.log();
+function printTable(title: string, head: string[], rows: (string | number)[][]): void {
+  const row = table(title, ...head);
+  for (const cells of rows) row(...cells.map((cell) => cell.toLocaleString("en-US")));
 }
 
 export async function replicas(): Promise<void> {
@@ -20,6 +20,7 @@ export async function replicas(): Promise<void> {
     slow: await raceOperators(fleet, SLOW_BUILDS),
   }));
   printTable(
+    "Races over two replicas",
     ["Race", "Count"],
     [
       ["Keys with a first call on both replicas at once", RACES],
@@ -35,6 +36,7 @@ export async function replicas(): Promise<void> {
 
   const phases = await withFleet((fleet) => buildThroughFaults(fleet, SESSIONS, PHASE_MS));
   printTable(
+    "Faults under load",
     ["Phase", "Builds", "From memory", "Failed", "Mode changed", "Slowest (ms)"],
     phases.map((it) => [it.name, it.builds, it.degraded, it.failed, it.changed, Math.round(it.slowestMs)]),
   );

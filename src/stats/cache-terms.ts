@@ -15,7 +15,9 @@ export interface Usage {
   tokens: number;
   fullTokens: number;
   builds: number;
+  /** Builds that came within the cache's lifetime of the one before. */
   warm: number;
+  /** Builds that reached the minimum only with their session text, and those of them that found both cached. */
   withSession: number;
   warmWithSession: number;
 }

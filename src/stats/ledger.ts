@@ -2,7 +2,7 @@
 import { type ChangeCause, MODES, type Mode, type Retention, RUN_KINDS, type RunKind } from "../contract/codes.ts";
 import { joinKey } from "../engine/keys.ts";
 import type { Model } from "../engine/models.ts";
-import { type CacheTerms, cacheTerms } from "./cache-terms.ts";
+import { cacheTerms, type Usage } from "./cache-terms.ts";
 
 export interface BuildEvent {
   at: number;
@@ -41,21 +41,11 @@ export interface AgentTraffic {
   changes: Partial<Record<ChangeCause, number>>;
 }
 
-export interface PrefixTraffic {
+export interface PrefixTraffic extends Usage {
   key: string;
   agent: string;
   mode: Mode;
   model: string | null;
-  retention: Retention;
-  terms: CacheTerms | null;
-  tokens: number;
-  fullTokens: number;
-  builds: number;
-  /** Builds that came within the cache's lifetime of the one before. */
-  warm: number;
-  /** Builds that reached the minimum only with their session text, and those of them that found both cached. */
-  withSession: number;
-  warmWithSession: number;
   firstAt: number;
   lastAt: number;
 }
