@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Metrics } from "../stats/metrics.ts";
@@ -16,8 +16,8 @@ const LARGE_BODY = 64 * 1024;
 const MOST_LARGE_BYTES = 16 * LIMITS.bodyBytes;
 const PROBES = ["/healthz", "/readyz"];
 
-/** Lets a request in or refuses it, and times it. */
-export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining }: Admission): void {
+/** Lets a request in or refuses it, and times it. It returns a count of those whose reply has not yet left. */
+export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining }: Admission): () => number {
   const debug = app.log.level === "debug" || app.log.level === "trace";
   let requests = 0;
   let largeBytes = 0;
@@ -37,7 +37,7 @@ export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining
     requests++;
     largeBytes += held;
 
-    reply.raw.on("close", () => {
+    onceOver(request, reply, () => {
       requests--;
       largeBytes -= held;
       const ms = performance.now() - start;
@@ -46,6 +46,17 @@ export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining
     });
     if (isDraining()) reply.header("connection", "close");
     done(refusal);
+  });
+  return () => requests;
+}
+
+/** A pipelined reply has no socket until its turn comes, and hears nothing if the connection ends before that. */
+function onceOver({ raw: { socket } }: FastifyRequest, { raw: response }: FastifyReply, listener: () => void): void {
+  if (response.socket) return void response.on("close", listener);
+  socket.setMaxListeners(0).on("close", listener);
+  response.once("socket", () => {
+    socket.off("close", listener);
+    response.on("close", listener);
   });
 }
 

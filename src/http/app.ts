@@ -18,6 +18,12 @@ export interface AppOptions extends Tokens {
   isDraining?(): boolean;
 }
 
+declare module "fastify" {
+  interface FastifyInstance {
+    requestsUnderWay(): number;
+  }
+}
+
 /** The routes, apart from the process that listens. */
 export async function createApp(service: Service, options: AppOptions = {}): Promise<FastifyInstance> {
   const app = Fastify({
@@ -35,6 +41,8 @@ export async function createApp(service: Service, options: AppOptions = {}): Pro
     frameworkErrors: sendError,
     clientErrorHandler: refuseConnection,
   });
+  // Node would otherwise drop the reply to a client that closes its own side once it has sent.
+  Object.assign(app.server, { httpAllowHalfOpen: true });
   const admission = {
     guard: createGuard(options),
     metrics: createMetrics(),
@@ -43,7 +51,7 @@ export async function createApp(service: Service, options: AppOptions = {}): Pro
 
   app.setErrorHandler(sendError);
   app.setNotFoundHandler((request, reply) => sendError(notFound(), request, reply));
-  admitRequests(app, admission);
+  app.decorate("requestsUnderWay", admitRequests(app, admission));
   takeOnlyJson(app);
   validateWithZod(app);
   await describeApi(app);

@@ -1,3 +1,4 @@
+import { Server } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, pino } from "pino";
 import { createService, type Service, type ServiceOptions } from "../service/service.ts";
@@ -51,9 +52,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     logger.info("shutting down");
     setTimeout(() => process.exit(0), EXIT_MS);
     await sleep(drainMs);
-    // A reply that began before the signal leaves its connection open, and `close` would wait for it.
-    setInterval(() => app.server.closeIdleConnections(), 50);
-    setTimeout(() => app.server.closeAllConnections(), CLOSE_MS);
+    // HTTP's own `close` takes a connection for idle as soon as its reply is written, though not yet sent.
+    Server.prototype.close.call(app.server);
+    for (const deadline = Date.now() + CLOSE_MS; app.requestsUnderWay() > 0 && Date.now() < deadline; ) await sleep(20);
+    app.server.closeAllConnections();
     await app.close();
     await service.close();
     process.exit(0);

@@ -131,6 +131,27 @@ it.each([
   expect(await reply).toMatch(new RegExp(`^HTTP/1.1 400 .*"code":"${code}"`, "s"));
 });
 
+const BUILD = `${headOf(17)}"agent":"coder"}`;
+
+it("frees the places of pipelined calls whose client has gone", async () => {
+  const { app, listen } = await openApp();
+  const url = await listen();
+  const { socket } = await rawRequest(url, `${BUILD.repeat(100)}${headOf(100)}`);
+  socket.pause();
+  await vi.waitFor(() => expect(app.requestsUnderWay()).toBeGreaterThan(0));
+  socket.resetAndDestroy();
+  for (let count = 0; count < 5; count++) (await rawRequest(url, BUILD.repeat(100))).socket.destroy();
+  expect((await postJson(`${url}/build`, { agent: "coder" })).status).toBe(200);
+  await vi.waitFor(() => expect(app.requestsUnderWay()).toBe(0), 5000);
+});
+
+it("answers a client that closes its own side once it has sent", async () => {
+  const body = `"agent":"coder","context":{"memory":"${times(50_000, (index) => index)}"}}`;
+  const { socket, reply } = await rawRequest(await (await openApp()).listen(), headOf(body.length + 1) + body);
+  socket.end();
+  expect(await reply).toMatch(/^HTTP\/1.1 200 /);
+});
+
 it("sheds large bodies when too many are under way, serves small ones meanwhile, and recovers", async () => {
   const url = await (await openApp()).listen();
   const large = () => postJson(`${url}/build`, { agent: "coder", context: { notes: "word ".repeat(20_000) } });
