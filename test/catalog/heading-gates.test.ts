@@ -110,7 +110,9 @@ describe("boundaries", () => {
   it.each([
     ["Acme Security Scanner", "b"],
     ["Our safety rules", "ab"],
-    ["Email safety", "ab"],
+    ["Red lines you must never cross", "ab"],
+    ["Production Database Security", "ab"],
+    ["Safety rules for Acme Security Scanner", "ab"],
   ])("of a file with the title %j are %j", async (title, marks) => {
     const text = `# ${title}\n## Mail\n[a]\n## Red lines\n[b]`;
     expect((await marksByMode({ "AGENTS.md": text })).minimal).toBe(marks);

@@ -10,12 +10,9 @@ export const BOUNDARY_TITLE = new RegExp(
   "i",
 );
 
-const FILLER = /^(?:rules?|polic(?:y|ies)|guide(?:lines)?|notes|and|the|our|my|for|\w+\.md)$/i;
+const PRODUCT = /security\s+(?:scanner|tool(?:kit)?|platform|app|service|suite|sdk|library|cli|server|framework)\b/i;
 
-/** The title of a whole file counts only if it says little else: "Acme Security Scanner" names a project. */
+/** A file with the title "Acme Security Scanner" is about a project. In any doubt, a part goes to every run. */
 export function namesBoundary(heading: string, isTitleOfFile: boolean): boolean {
-  if (!BOUNDARY_TITLE.test(heading)) return false;
-  if (!isTitleOfFile) return true;
-  const rest = heading.slice(0, 200).split(BOUNDARY_TITLE).join(" ");
-  return (rest.match(/[a-z][\w.]*/gi) ?? []).filter((word) => !FILLER.test(word)).length < 2;
+  return BOUNDARY_TITLE.test(isTitleOfFile ? heading.replace(PRODUCT, "") : heading);
 }
