@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { Logger } from "pino";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Metrics } from "../stats/metrics.ts";
@@ -6,6 +7,7 @@ import type { Guard } from "./access.ts";
 
 export interface Admission {
   guard: Guard;
+  logger: Logger | undefined;
   metrics: Metrics;
   isDraining(): boolean;
 }
@@ -17,8 +19,8 @@ const MOST_LARGE_BYTES = 16 * LIMITS.bodyBytes;
 const PROBES = ["/healthz", "/readyz"];
 
 /** Lets a request in or refuses it, and times it. It returns a count of those whose reply has not yet left. */
-export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining }: Admission): () => number {
-  const debug = app.log.level === "debug" || app.log.level === "trace";
+export function admitRequests(app: FastifyInstance, { guard, logger, metrics, isDraining }: Admission): () => number {
+  const debug = logger?.isLevelEnabled("debug");
   let requests = 0;
   let largeBytes = 0;
 
@@ -42,7 +44,7 @@ export function admitRequests(app: FastifyInstance, { guard, metrics, isDraining
       largeBytes -= held;
       const ms = performance.now() - start;
       metrics.observe(route, reply.statusCode, ms / 1000);
-      if (debug) app.log.debug({ method: request.method, route, status: reply.statusCode, ms }, "request");
+      if (debug) logger?.debug({ method: request.method, route, status: reply.statusCode, ms }, "request");
     });
     if (isDraining()) reply.header("connection", "close");
     done(refusal);

@@ -1,10 +1,11 @@
-import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
+import Fastify, { type FastifyInstance } from "fastify";
+import type { Logger } from "pino";
 import { LIMITS } from "../contract/limits.ts";
 import type { Service } from "../service/service.ts";
 import { createMetrics } from "../stats/metrics.ts";
 import { createGuard, type Tokens } from "./access.ts";
 import { admitRequests } from "./admission.ts";
-import { notFound, refuseConnection, sendError } from "./errors.ts";
+import { errorSender, notFound, refuseConnection } from "./errors.ts";
 import { takeOnlyJson } from "./json-body.ts";
 import { describeApi } from "./openapi.ts";
 import { operationRoutes } from "./routes/operations.ts";
@@ -14,7 +15,7 @@ import { uiRoutes } from "./routes/ui.ts";
 import { validateWithZod } from "./validation.ts";
 
 export interface AppOptions extends Tokens {
-  logger?: FastifyBaseLogger;
+  logger?: Logger;
   isDraining?(): boolean;
 }
 
@@ -26,11 +27,10 @@ declare module "fastify" {
 
 /** The routes, apart from the process that listens. */
 export async function createApp(service: Service, options: AppOptions = {}): Promise<FastifyInstance> {
+  const { logger } = options;
+  const sendError = errorSender(logger);
+  // Fastify gets no logger: with one it times and watches every reply, even when it logs none. Requests log at debug.
   const app = Fastify({
-    loggerInstance: options.logger,
-    // A log line costs a warm build 40%, and a child logger for each request is not free either. Requests log at debug.
-    logController: new LogController({ disableRequestLogging: true }),
-    childLoggerFactory: (logger) => logger,
     bodyLimit: LIMITS.bodyBytes,
     requestTimeout: 10_000,
     connectionTimeout: 30_000,
@@ -45,6 +45,7 @@ export async function createApp(service: Service, options: AppOptions = {}): Pro
   Object.assign(app.server, { httpAllowHalfOpen: true });
   const admission = {
     guard: createGuard(options),
+    logger,
     metrics: createMetrics(),
     isDraining: options.isDraining ?? (() => false),
   };

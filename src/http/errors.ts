@@ -2,6 +2,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import type { Logger } from "pino";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { ErrorReply } from "../contract/replies.ts";
@@ -27,12 +28,16 @@ export function notFound(): PromptgateError {
   return new PromptgateError("not-found", "There is no such route. /docs lists them.");
 }
 
-export function sendError(error: FastifyError | PromptgateError, request: FastifyRequest, reply: FastifyReply): void {
-  const refusal = translate(error);
-  if (refusal.code === "internal") request.log.error({ err: error, route: request.routeOptions.url }, "request failed");
-  if (refusal.status === 503) reply.header("retry-after", "1");
-  if (refusal.status === 401) reply.header("www-authenticate", "Bearer");
-  reply.code(refusal.status).send(bodyOf(refusal));
+type SendError = (error: FastifyError | PromptgateError, request: FastifyRequest, reply: FastifyReply) => void;
+
+export function errorSender(logger: Logger | undefined): SendError {
+  return (error, request, reply) => {
+    const refusal = translate(error);
+    if (refusal.code === "internal") logger?.error({ err: error, route: request.routeOptions.url }, "request failed");
+    if (refusal.status === 503) reply.header("retry-after", "1");
+    if (refusal.status === 401) reply.header("www-authenticate", "Bearer");
+    reply.code(refusal.status).send(bodyOf(refusal));
+  };
 }
 
 export function refuseConnection(error: NodeJS.ErrnoException, socket: Socket): void {

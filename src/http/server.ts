@@ -65,11 +65,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   process.on("SIGHUP", () => void service.reload());
 
   try {
-    await app.listen({
-      port: options.port,
-      host: options.host,
-      listenTextResolver: (address) => `listening on ${address}`,
-    });
+    logger.info(`listening on ${await app.listen({ port: options.port, host: options.host })}`);
   } catch (error) {
     await service.close();
     throw error;
