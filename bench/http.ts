@@ -60,7 +60,7 @@ async function imitate(kind: "floor" | "plain", gate: Launched, { path, body }: 
 async function measure(servers: Launched[], load: Load): Promise<Omit<Measured, "requests">[]> {
   for (const server of servers) {
     pinToCore(server.child.pid, 0);
-    for (let requests = 0, runs = 0; requests < WARM_UP && runs < 8; runs++)
+    for (let requests = 0, runs = 0; requests < WARM_UP && runs < 20; runs++)
       requests += (await wrk(server.url, load, 2)).requests;
   }
   const runs = servers.map((): Measured[] => []);
@@ -88,9 +88,10 @@ async function besideFloor(title: string, loads: Record<string, Load>, withPlain
   const templates = sizedCatalog(20, 80, 200, 800);
   const row = table(title, "Work", "promptgate", "Floor", "Of the floor", "p99, ms", ...(withPlain ? ["Plain"] : []));
   for (const [name, load] of Object.entries(loads)) {
+    if (!name.includes(process.env.BENCH_ONLY ?? "")) continue;
     await withServers(async (keep) => {
       const gate = keep(await launchServer(["--templates", templates]));
-      if (!load.body) await wrk(gate.url, call("kb20"), 1);
+      for (let built = 0; !load.body && built < WARM_UP; ) built += (await wrk(gate.url, call("kb20"), 1)).requests;
       const others = [
         keep(await imitate("floor", gate, load)),
         ...(withPlain ? [keep(await imitate("plain", gate, load))] : []),
