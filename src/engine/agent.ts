@@ -12,7 +12,7 @@ import { anyReads, inPromptOrder, type Section } from "./sections.ts";
 import { pickSkills, type Skill } from "./skills.ts";
 import { oneLine } from "./text.ts";
 import { type OfferedTool, offeredTool } from "./tools.ts";
-import { fileWarning } from "./warnings.ts";
+import { fileWarning, unusedFile } from "./warnings.ts";
 import type { Work } from "./work.ts";
 
 /** What an agent is made from, whether it came from a folder or in a request. */
@@ -158,7 +158,7 @@ function sectionsFor({ settings, sections: own }: AgentParts, shared: readonly S
 function unread(files: readonly GatheredFile[], skills: readonly Skill[], sections: readonly Section[]): Warning[] {
   const warnings = files
     .filter(({ slot }) => !anyReads(sections, GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
-    .map(({ path }) => fileWarning("file-unused", path, "is taken by no section"));
+    .map(({ path }) => unusedFile(path));
   if (skills.length > 0 && !anyReads(sections, "agent.skills")) {
     warnings.push({ code: "file-unused", message: `No section lists the agent's ${skills.length} skills.` });
   }

@@ -9,7 +9,7 @@ import { type Flat, flatten } from "./scalars.ts";
 import { anyReads, type Section, type Situation } from "./sections.ts";
 import { pickSkills, type Skill, sentSkills, shadowed } from "./skills.ts";
 import { textOrNull } from "./text.ts";
-import { fileWarning } from "./warnings.ts";
+import { fileWarning, unusedFile } from "./warnings.ts";
 import type { Work } from "./work.ts";
 
 /** What the session and turn layers may say: the caller's context and the agent's own notes, after the audience gate. */
@@ -103,7 +103,7 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
 /** In any mode. What only this run's mode leaves out shows in a preview's reasons. */
 function untaken(sections: readonly Section[], variable: string, docs: readonly Doc[]): Warning[] {
   if (docs.length === 0 || anyReads(sections, variable)) return [];
-  return docs.map(({ path }) => fileWarning("file-unused", path, "is taken by no section"));
+  return docs.map(({ path }) => unusedFile(path));
 }
 
 /** The agent's files and skills that the model reads anyway. What a budget has cut is not among them. */

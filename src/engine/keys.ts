@@ -2,7 +2,7 @@
  * Joins the parts of a memo's key, and gives the same string object for the same parts. A string that was just joined
  * must be flattened, hashed and compared before a map can use it, which cost a warm build more than its rules did.
  */
-type Part = string | number | undefined;
+type Part = string | undefined;
 
 interface Node {
   key: string | undefined;

@@ -9,6 +9,10 @@ export function fileWarning(code: WarningCode, file: string, message: string, li
     : { code, message: `${file}:${line}: ${message}`, file, line };
 }
 
+export function unusedFile(path: string): Warning {
+  return fileWarning("file-unused", path, "is taken by no section");
+}
+
 /** Keeps a reply short, whatever was sent, and hides no kind of warning. Its input may hold a list that it has capped. */
 export function capWarnings(warnings: Warning[]): Warning[] {
   if (warnings.length <= MOST_WARNINGS) return warnings;

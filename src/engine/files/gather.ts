@@ -4,7 +4,7 @@ import { fieldError, quote } from "../../contract/error.ts";
 import type { Warning } from "../../contract/replies.ts";
 import type { SentFile } from "../../contract/requests.ts";
 import { lineAt, normalizeLines, textOrNull, trimLines } from "../text.ts";
-import { fileWarning } from "../warnings.ts";
+import { fileWarning, unusedFile } from "../warnings.ts";
 import type { Work } from "../work.ts";
 import { findImports, looksLikeFile, saysOnly } from "./imports.ts";
 import { hasContent, splitFrontMatter, withoutFrontMatter } from "./markdown.ts";
@@ -143,7 +143,7 @@ export function* gatherFiles(
     if (baseName(path) === "agents.override.md" && file.content) overrides.set(dirname(path), file);
     yield* take(file, 0);
   }
-  for (const { path } of listed) if (!claimed.has(path)) warn("file-unused", path, "is taken by no section");
+  for (const { path } of listed) if (!claimed.has(path)) warnings.push(unusedFile(path));
   return { files, warnings };
 }
 
