@@ -6,7 +6,7 @@ const MOST_KEPT = 2048;
 
 const lastOf = new WeakMap<Layer, { facts: Built["facts"]; json: string }>();
 
-/** As JSON, without the closing brace. Comparing them with the last ones takes a fifth of the time of serialising. */
+/** As JSON, without the closing brace. Comparing them with the last ones is cheaper than serialising. */
 export function openFacts({ facts, layers }: Built): string {
   const last = lastOf.get(layers.prefix);
   if (last && sameData(last.facts, facts)) return last.json;

@@ -5,7 +5,7 @@ import { detach } from "../engine/text.ts";
 const SHORT_KEY = 200;
 const LONG_TEXT = 1024;
 
-/** Callers send the same files with every call, and to compare one is twenty times cheaper than to hash it. */
+/** Callers send the same files with every call, and to compare one is cheaper than to hash it. */
 const lately = new LRUCache<string, { text: string; id: string }>({
   maxSize: 8 * 2 ** 20,
   sizeCalculation: ({ text }) => 2 * text.length + 200,

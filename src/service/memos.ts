@@ -9,7 +9,7 @@ import { bytesOf, bytesOfServed } from "./sizes.ts";
 const MIB = 2 ** 20;
 
 export interface PrefixEntry {
-  /** Stands for this entry's key in the keys that build on it: hashing long keys was a tenth of a warm build. */
+  /** Stands for this entry's key in the keys that build on it: a long key is slow to look up. */
   serial: number;
   layer: HashedLayer;
   /** The `o200k_base` tokens of the same prefix in full mode, once stats have asked. */
