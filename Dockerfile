@@ -1,4 +1,4 @@
-FROM node:24-slim AS build
+FROM node:26-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --include=dev --ignore-scripts
@@ -6,7 +6,7 @@ COPY tsconfig.json ./
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:24-slim
+FROM node:26-slim
 WORKDIR /app
 # Off loopback, the service will not start without PROMPTGATE_TOKEN.
 ENV NODE_ENV=production PROMPTGATE_HOST=0.0.0.0 PROMPTGATE_PORT=8484

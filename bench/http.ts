@@ -48,12 +48,7 @@ async function imitate(kind: "floor" | "plain", gate: Launched, { path, body }: 
     ? postJson(gate.url + path, JSON.parse(filled(JSON.stringify(body))))
     : fetch(gate.url + filled(path)));
   const file = join(scratch({ reply: new Uint8Array(await reply.arrayBuffer()) }), "reply");
-  return launch(process.execPath, [
-    "--import",
-    "tsx",
-    fileURLToPath(new URL(`servers/${kind}.ts`, import.meta.url)),
-    file,
-  ]);
+  return launch(process.execPath, [fileURLToPath(new URL(`servers/${kind}.ts`, import.meta.url)), file]);
 }
 
 /** The servers take turns, after each has seen every session. */

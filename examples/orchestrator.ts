@@ -1,6 +1,6 @@
 /**
  * A chat and its child on Anthropic, and a heartbeat and a cron job on OpenAI.
- * With promptgate running and both vendors' keys in the environment: npx tsx examples/orchestrator.ts
+ * With promptgate running and both vendors' keys in the environment: node examples/orchestrator.ts
  */
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";

@@ -1,26 +1,11 @@
-import { brotliDecompressSync, gunzipSync, inflateSync } from "node:zlib";
-import { Decompress } from "fzstd";
+import { brotliDecompressSync, gunzipSync, inflateSync, zstdDecompressSync } from "node:zlib";
 
-type Limit = { maxOutputLength: number };
-
-/** `node:zlib` has no zstd on Node 20. */
-function unzstd(bytes: Buffer, { maxOutputLength }: Limit): Buffer {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  new Decompress((chunk) => {
-    length += chunk.length;
-    if (length > maxOutputLength) throw new Error(`The body is larger than ${maxOutputLength} bytes`);
-    chunks.push(chunk);
-  }).push(bytes, true);
-  return Buffer.concat(chunks);
-}
-
-const DECODERS = new Map<string, (bytes: Buffer, limit: Limit) => Buffer>([
+const DECODERS = new Map<string, (bytes: Buffer, limit: { maxOutputLength: number }) => Buffer>([
   ["identity", (bytes) => bytes],
   ["gzip", gunzipSync],
   ["deflate", inflateSync],
   ["br", brotliDecompressSync],
-  ["zstd", unzstd],
+  ["zstd", zstdDecompressSync],
 ]);
 
 export function decompress(bytes: Buffer, encoding: string, maxBytes: number): Buffer {

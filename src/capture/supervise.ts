@@ -37,30 +37,25 @@ export async function supervise({ executable, args, cwd, env }: Command, limits:
     return { exitCode: null, signal: null, stoppedBy: null, stdout: "", stderr: `${originalMessage}\n` };
   }
 
-  const stoppedBy = await waitForEnd(child, limits);
+  const stoppedBy = await waitForEnd(child.nodeChildProcess, limits);
   // Descendants that left the group are found by their parents, so list them before any parent dies.
   const descendants = stoppedBy ? await pidtree(pid).catch(() => []) : [];
   for (const target of [-pid, ...descendants]) kill(target);
 
-  const drain = setTimeout(() => {
+  using _drain = setTimeout(() => {
     child.stdout.destroy();
     child.stderr.destroy();
   }, DRAIN_MS);
   const { exitCode, signal, stdout, stderr } = await child;
-  clearTimeout(drain);
   return { exitCode: exitCode ?? null, signal: signal ?? null, stoppedBy, stdout, stderr };
 }
 
-function waitForEnd(child: EventEmitter, { timeoutMs, signal }: Limits): Promise<Exit["stoppedBy"]> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve("timeout"), timeoutMs);
-    const listener = addAbortListener(signal, () => resolve("interrupt"));
-    child.once("exit", () => {
-      clearTimeout(timer);
-      listener[Symbol.dispose]();
-      resolve(null);
-    });
-  });
+async function waitForEnd(child: EventEmitter, { timeoutMs, signal }: Limits): Promise<Exit["stoppedBy"]> {
+  const { promise, resolve } = Promise.withResolvers<Exit["stoppedBy"]>();
+  using _timer = setTimeout(() => resolve("timeout"), timeoutMs);
+  using _listener = addAbortListener(signal, () => resolve("interrupt"));
+  child.once("exit", () => resolve(null));
+  return await promise;
 }
 
 function kill(pid: number): void {

@@ -3,6 +3,8 @@ export const LIMITS = {
   bodyBytes: 2 * 1024 * 1024,
   /** Levels of arrays and objects. Tool schemas are the deepest thing that callers send. */
   depth: 100,
+  /** Values in a body: the items of all its arrays and the fields of all its objects. A tool's schema has some dozens. */
+  values: 50_000,
   /** Fields of any one JSON object. */
   fields: 5000,
   /** Fields of one tool, skill, file or section. Vendors' tool definitions have about a dozen. */

@@ -1,13 +1,10 @@
 import type { FastifyInstance } from "fastify";
 import { PromptgateError } from "../contract/error.ts";
-import { letOthersIn, pace } from "../service/pace.ts";
-import { parseInChunks } from "./json-chunks.ts";
-import { countValues } from "./json-shape.ts";
+import { letOthersIn } from "../service/pace.ts";
+import { refuseAbsurdShape } from "./json-shape.ts";
 
 /** From this size, each step of reading a body takes milliseconds, and other callers get a turn between them. */
 const LARGE_BODY = 256 * 1024;
-/** `JSON.parse` cannot pause, and takes up to 1.5 µs for each value whose key is new to it. */
-const MANY_VALUES = 10_000;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** JSON alone is taken. A web page cannot send that type to another origin without asking first. */
@@ -30,8 +27,8 @@ export function takeOnlyJson(app: FastifyInstance): void {
 /** The value or, for a body that takes a while, a promise of it. */
 function read(bytes: Buffer): unknown {
   const text = decode(bytes);
-  const parse = countValues(text) > MANY_VALUES ? () => pace(parseSlowly(text)) : () => parseAtOnce(text);
-  return bytes.length < LARGE_BODY ? parse() : letOthersIn().then(parse).then(letOthersIn);
+  refuseAbsurdShape(text);
+  return bytes.length < LARGE_BODY ? parse(text) : letOthersIn().then(() => letOthersIn(parse(text)));
 }
 
 function decode(bytes: Buffer): string {
@@ -42,24 +39,12 @@ function decode(bytes: Buffer): string {
   }
 }
 
-function parseAtOnce(text: string): unknown {
+function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw notJson(error);
+    // V8's own message quotes the body, which may be private.
+    const position = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
+    throw new PromptgateError("invalid-json", `The body is not valid JSON${position}.`);
   }
-}
-
-function* parseSlowly(text: string): Generator<void, unknown, void> {
-  try {
-    return yield* parseInChunks(text);
-  } catch (error) {
-    throw notJson(error);
-  }
-}
-
-/** A parser's own message quotes the body, which may be private. */
-function notJson(error: unknown): PromptgateError {
-  const position = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
-  return new PromptgateError("invalid-json", `The body is not valid JSON${position}.`);
 }

@@ -1,9 +1,9 @@
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
 
-/** About how many values a JSON text holds. It refuses an absurd shape before a parser spends work on it. */
-export function countValues(text: string): number {
-  const outer: number[] = [];
+/** Refuses a JSON text whose shape is past the limits. `JSON.parse` cannot pause, so this must come before it. */
+export function refuseAbsurdShape(text: string): void {
+  const outerFields: number[] = [];
   let fields = 0;
   let values = 0;
   for (let at = 0; at < text.length; at++) {
@@ -12,14 +12,14 @@ export function countValues(text: string): number {
     else if (character === ",") values++;
     else if (character === ":") {
       if (++fields > LIMITS.fields) throw tooMuch(`has an object of more than ${LIMITS.fields} fields`);
-    } else if (character === "]" || character === "}") fields = outer.pop() ?? 0;
+    } else if (character === "]" || character === "}") fields = outerFields.pop() ?? 0;
     else if (character === "[" || character === "{") {
       values++;
-      if (outer.push(fields) > LIMITS.depth) throw tooMuch(`is nested more than ${LIMITS.depth} deep`);
+      if (outerFields.push(fields) > LIMITS.depth) throw tooMuch(`is nested more than ${LIMITS.depth} deep`);
       fields = 0;
     }
+    if (values > LIMITS.values) throw tooMuch(`has more than ${LIMITS.values} values`);
   }
-  return values;
 }
 
 function tooMuch(how: string): PromptgateError {

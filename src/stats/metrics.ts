@@ -1,4 +1,4 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "@prometheus-io/client";
 import { CHANGE_CAUSES } from "../contract/codes.ts";
 import type { Ledger, Tally } from "./ledger.ts";
 

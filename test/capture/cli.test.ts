@@ -7,8 +7,7 @@ import { PRESETS } from "../../src/capture/presets.ts";
 import { addCaptureCommand } from "../../src/cli/capture.ts";
 import { FAKE_AGENT, fixture, scratchFolder, stillRunning } from "./harness.ts";
 
-const start = (...args) =>
-  execa(process.execPath, ["--import", "tsx", fixture("program.ts"), "capture", ...args], { reject: false });
+const start = (...args) => execa(process.execPath, [fixture("program.ts"), "capture", ...args], { reject: false });
 
 function newProgram() {
   const program = new Command().enablePositionalOptions().exitOverride();

@@ -16,7 +16,7 @@ async function run(command: string, args: string[], env = {}) {
 describe("the examples", () => {
   it("the orchestrator runs a chat, a child, a heartbeat and a cron job, each in its mode", async () => {
     const { url, accepted } = await startProviders();
-    const { stdout, stderr } = await run(process.execPath, ["--import", "tsx", "examples/orchestrator.ts"], {
+    const { stdout, stderr } = await run(process.execPath, ["examples/orchestrator.ts"], {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "none",
       OPENAI_BASE_URL: `${url}/v1`,

@@ -23,6 +23,7 @@ it.each([
   ["agent.vars", LIMITS.scalars, (count) => ({ agent: { id: "x", vars: map(count) } })],
   ["nested", LIMITS.depth, (count) => ({ tools: [{ name: "t", input_schema: nested(count - 3) }] })],
   ["fields", LIMITS.fields, (count) => ({ tools: [{ name: "t", input_schema: map(count) }] })],
+  ["values", LIMITS.values, (count) => ({ tools: [{ name: "t", input_schema: times(count - 5, () => 0) }] })],
   ["tools.0", LIMITS.entryFields, (count) => ({ tools: [{ name: "t", type: "x", ...map(count - 2) }] })],
 ])("takes %s at its limit of %i, and refuses one more", async (name, limit, fields) => {
   const { post } = await openApp();
@@ -78,7 +79,10 @@ describe("a body of very many values", () => {
     ["has a last comma", dense('"",')],
   ])("is refused if it %s", async (_, payload) => {
     const reply = await send((await openApp()).app, payload);
-    expect(reply.json()).toEqual({ code: "invalid-json", message: "The body is not valid JSON." });
+    expect(reply.json()).toEqual({
+      code: "invalid-json",
+      message: expect.stringMatching(/^The body is not valid JSON(?: at position \d+)?\.$/),
+    });
   });
 });
 

@@ -26,9 +26,6 @@ export async function uiRoutes(app: FastifyInstance): Promise<void> {
     root: BUNDLE,
     prefix: "/ui/",
     decorateReply: false,
-    setHeaders(response) {
-      response.setHeader("content-security-policy", POLICY);
-      response.setHeader("x-content-type-options", "nosniff");
-    },
+    setHeaders: (reply) => reply.headers({ "content-security-policy": POLICY, "x-content-type-options": "nosniff" }),
   });
 }
