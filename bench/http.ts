@@ -19,14 +19,20 @@ function call(agent: string | object, fields: object = {}, path = "/build"): Loa
   };
 }
 
-function orchestrated(scale: number): Load {
+function orchestrated(scale: number, edit = (file: string) => file): Load {
   const context = {
-    files: [{ path: "AGENTS.md", content: prose(4096 * scale, 5000) }],
+    files: [{ path: "AGENTS.md", content: edit(prose(4096 * scale, 5000)) }],
     environment: { cwd: `/srv/work/${SESSION}`, platform: "linux", branch: "main" },
     now: `Sat 2 Jan 2027, 09:00:00.${UNIQUE}`,
     notes: `Message ${UNIQUE} arrived while you were away.`,
   };
   return call(`kb${20 * scale}`, { format: "anthropic", context });
+}
+
+/** Every call has a key and a folder that were never seen, as each cron run, child and new chat does. */
+function firstCall(scale: number, edit?: (file: string) => string): Load {
+  const { path, body } = orchestrated(scale, edit);
+  return { path, body: JSON.parse(JSON.stringify(body).replaceAll(SESSION, UNIQUE)) };
 }
 
 function inline(scale: number): Load {
@@ -64,36 +70,19 @@ async function measure(servers: Launched[], load: Load): Promise<Omit<Measured, 
   return runs.map((own) => ({ rate: median(own.map((it) => it.rate)), p99Ms: median(own.map((it) => it.p99Ms)) }));
 }
 
-async function withServers<T>(
-  action: (keep: <S extends { stop(): unknown }>(server: S) => S) => Promise<T>,
-): Promise<T> {
-  const started: { stop(): unknown }[] = [];
-  try {
-    return await action((server) => {
-      started.push(server);
-      return server;
-    });
-  } finally {
-    for (const server of started.reverse()) await server.stop();
-  }
-}
-
 async function besideFloor(title: string, loads: Record<string, Load>, withPlain = false): Promise<void> {
   requireWrk();
   const templates = sizedCatalog(20, 80, 200, 800);
   const row = table(title, "Work", "promptgate", "Floor", "Of the floor", "p99, ms", ...(withPlain ? ["Plain"] : []));
   for (const [name, load] of Object.entries(loads)) {
     if (!name.includes(process.env.BENCH_ONLY ?? "")) continue;
-    await withServers(async (keep) => {
-      const gate = keep(await launchServer(["--templates", templates]));
-      for (let built = 0; !load.body && built < WARM_UP; ) built += (await wrk(gate.url, call("kb20"), 1)).requests;
-      const others = [
-        keep(await imitate("floor", gate, load)),
-        ...(withPlain ? [keep(await imitate("plain", gate, load))] : []),
-      ];
-      const [own, floor, ...plain] = (await measure([gate, ...others], load)) as [Measured, Measured];
-      row(name, own.rate, floor.rate, own.rate / floor.rate, own.p99Ms, ...plain.map((it: Measured) => it.rate));
-    });
+    await using gate = await launchServer(["--templates", templates]);
+    for (let built = 0; !load.body && built < WARM_UP; ) built += (await wrk(gate.url, call("kb20"), 1)).requests;
+    await using bare = await imitate("floor", gate, load);
+    await using plainServer = withPlain ? await imitate("plain", gate, load) : undefined;
+    const servers = [gate, bare, plainServer].filter((server) => server !== undefined);
+    const [own, floor, ...plain] = (await measure(servers, load)) as [Measured, Measured];
+    row(name, own.rate, floor.rate, own.rate / floor.rate, own.p99Ms, ...plain.map((it: Measured) => it.rate));
   }
 }
 
@@ -106,6 +95,9 @@ export function real(): Promise<void> {
   return besideFloor("The calls that orchestrators make, requests a second", {
     "`anthropic`, 4 KB project file, an environment a session, a new turn": orchestrated(1),
     "The same, ten times the size": orchestrated(10),
+    "A session's first call, with that 4 KB file": firstCall(1),
+    "A first call at ten times the size": firstCall(10),
+    "A first call whose 4 KB file is new too": firstCall(1, (file) => `${UNIQUE}\n\n${file}`),
     "A 15 KB inline agent": inline(1),
     "A 150 KB inline agent": inline(10),
   });
@@ -130,16 +122,15 @@ export function routes(): Promise<void> {
   });
 }
 
-export function redis(): Promise<void> {
+export async function redis(): Promise<void> {
   requireWrk();
   const row = table("Warm /build with Redis, requests a second", "Prompt", "Redis", "In memory", "Ratio", "p99, ms");
-  return withServers(async (keep) => {
-    const args = ["--templates", sizedCatalog(20, 80)];
-    const store = keep(await launchRedis());
-    const servers = [keep(await launchServer([...args, "--redis", store.url])), keep(await launchServer(args))];
-    for (const kb of [20, 80]) {
-      const [shared, alone] = (await measure(servers, call(`kb${kb}`))) as [Measured, Measured];
-      row(`${kb} KB`, shared.rate, alone.rate, shared.rate / alone.rate, shared.p99Ms);
-    }
-  });
+  const args = ["--templates", sizedCatalog(20, 80)];
+  await using store = await launchRedis();
+  await using withRedis = await launchServer([...args, "--redis", store.url]);
+  await using inMemory = await launchServer(args);
+  for (const kb of [20, 80]) {
+    const [shared, alone] = (await measure([withRedis, inMemory], call(`kb${kb}`))) as [Measured, Measured];
+    row(`${kb} KB`, shared.rate, alone.rate, shared.rate / alone.rate, shared.p99Ms);
+  }
 }

@@ -7,12 +7,13 @@ import { Liquid } from "liquidjs";
 import { createClient } from "../dist/client/index.js";
 import { finish } from "../dist/engine/work.js";
 import { createPromptgate } from "../dist/service/index.js";
-import { createMeter } from "../dist/tokens/meter.js";
+import { createMeters } from "../dist/tokens/meter.js";
 import { launchServer, postJson } from "../test/support/launch.ts";
 import { prose } from "./support/corpus.ts";
 import { MODEL, sizedCatalog, TOOLS } from "./support/fixtures.ts";
 import { race, table } from "./support/report.ts";
 
+const createMeter = createMeters();
 const count = (text: string): number => finish(createMeter()(text)).tokens;
 const nowAt = (index: number): string => `Sat 2 Jan 2027, 09:00:00.${index}`;
 const requestFor = (kb: number, index: number) => ({

@@ -2,6 +2,8 @@ export interface Fault {
   file: string;
   line: number;
   message: string;
+  /** While rules are checked, one of the runs that meet it. In a finished load it is part of `message`. */
+  example?: string;
 }
 
 /** A catalog that cannot be served. Its message has a `file:line: cause` line for each fault. */

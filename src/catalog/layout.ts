@@ -37,7 +37,7 @@ function readSource(footprint: Footprint, file: string): SourceFile {
 
 /** `Safety.md` is meant to replace `safety.md`, and would stand beside it. */
 export function refuseOtherCase(id: string, file: string, ids: Iterable<string>): void {
-  const meant = [...ids].find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
+  const meant = Iterator.from(ids).find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
   if (meant) throw fault(file, 1, `differs from ${meant}.md only in case; give it that name to replace it, or another`);
 }
 

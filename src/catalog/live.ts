@@ -135,7 +135,7 @@ function findEmptied(before: Load, after: Load, { templates }: LoadOptions): str
   for (const [id, { footprint }] of after.agents) {
     const old = before.agents.get(id)?.footprint;
     if (!old || old === footprint) continue;
-    const emptied = [...footprint.roots].find((root) => holdsFiles([old], root) && !holdsFiles([footprint], root));
+    const emptied = footprint.roots.values().find((root) => holdsFiles([old], root) && !holdsFiles([footprint], root));
     if (emptied) return emptied;
   }
   return undefined;
@@ -144,8 +144,8 @@ function findEmptied(before: Load, after: Load, { templates }: LoadOptions): str
 function holdsFiles(footprints: readonly Footprint[], folder: string): boolean {
   const inside = join(resolve(folder), "/");
   return footprints.some(({ stamps }) =>
-    [...stamps].some(
-      ([path, stamp]) => stamp !== ABSENT && /\.(?:md|yaml)$/i.test(path) && resolve(path).startsWith(inside),
-    ),
+    stamps
+      .entries()
+      .some(([path, stamp]) => stamp !== ABSENT && /\.(?:md|yaml)$/i.test(path) && resolve(path).startsWith(inside)),
   );
 }

@@ -108,10 +108,12 @@ function assemble({ shared, listing, agents: units }: Omit<Load, "result">): Cat
 /** A fault in a shared section shows in every agent, and one in a partial in every section. The first is enough. */
 function oncePerCause(faults: readonly Fault[]): Fault[] {
   const byCause = new Map<string, Fault>();
-  for (const it of faults) {
-    const cause = `${it.file}:${it.line}:${it.message.split(" (agent ")[0]}`;
-    if (!byCause.has(cause)) byCause.set(cause, it);
-  }
+  for (const { file, line, message, example } of faults)
+    byCause.getOrInsert(`${file}:${line}:${message}`, {
+      file,
+      line,
+      message: example ? `${message} (${example})` : message,
+    });
   return [...byCause.values()];
 }
 

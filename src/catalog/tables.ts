@@ -1,8 +1,9 @@
 /** `tools.yaml` and `models.yaml`. Each takes the shipped file, then the operator's. */
 import * as z from "zod";
+import { CacheFacts } from "../cache/facts.ts";
 import { CAPABILITIES, type Capability } from "../contract/codes.ts";
 import { Name } from "../contract/fields.ts";
-import { MARKERS, type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
+import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
 import type { ToolTable } from "../engine/tools.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
 
@@ -21,28 +22,10 @@ export function parseToolTable(files: readonly SourceFile[]): ToolTable {
   return table;
 }
 
-const Amount = z.number().min(0);
+const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();
 const ModelsFile = z.strictObject({
   aliases: z.record(Name, Name).nullish(),
-  models: z
-    .record(
-      Name,
-      z
-        .strictObject({
-          vendor: z.enum(["anthropic", "openai", "google", "other"]),
-          tokenFactor: z.number().min(0.1).max(10),
-          exactTokens: z.boolean(),
-          markers: z.array(z.enum(MARKERS)),
-          cacheMinimum: Amount,
-          cacheRead: Amount,
-          shortLifetime: Amount,
-          shortWrite: Amount,
-          longLifetime: Amount,
-          longWrite: Amount,
-        })
-        .partial(),
-    )
-    .nullish(),
+  models: z.record(Name, ModelEntry).nullish(),
 });
 
 export function parseModelTable(files: readonly SourceFile[], variants: readonly string[]): ModelTable {

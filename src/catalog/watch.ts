@@ -84,7 +84,7 @@ function sweepOf([first, ...others]: readonly Footprint[]): () => Stamp[] {
 }
 
 /** Gives the next share of a list at each call, and starts again after the last. */
-function inRotation(list: () => Generator<Stamp>): () => Stamp[] {
+function inRotation(list: () => Generator<Stamp, void>): () => Stamp[] {
   let rest = list();
   return () => {
     const share: Stamp[] = [];

@@ -31,7 +31,7 @@ export function addCaptureCommand(program: Command): void {
 }
 
 async function runCapture(command: [string, ...string[]], flags: CaptureFlags, cli: Command): Promise<void> {
-  const { capture, formatSummary, UsageError } = await import("../capture/index.ts");
+  const { capture, formatSummary, UsageError } = await import("../authoring/capture/index.ts");
   // The command is in a process group of its own, so a terminal's Ctrl-C reaches it only through us.
   const interrupt = new AbortController();
   const abort = (): void => interrupt.abort();

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 /** Commands import what they need inside their actions, so that `--help` loads no more than their declarations. */
+import { enableCompileCache } from "node:module";
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../contract/version.ts";
 import { addCaptureCommand } from "./capture.ts";
@@ -14,6 +15,9 @@ Examples:
   promptgate serve --templates catalog
 
 Exit codes: 0 success, 1 a fault found or a request refused, 2 bad usage.`;
+
+// What a command imports is compiled once, and then read from Node's cache in the temporary folder.
+enableCompileCache();
 
 const program = new Command("promptgate")
   .description("Assembles the system prompt that each run of an LLM agent needs.")

@@ -2,7 +2,6 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULTS } from "../contract/limits.ts";
 import { addNames, integerIn, withVariable } from "./arguments.ts";
 import { templatesFlag } from "./flags.ts";
-import { keepTickShape } from "./tick-shape.ts";
 
 interface ServeFlags {
   port: number;
@@ -50,7 +49,6 @@ export function addServeCommand(program: Command): void {
   for (const flag of flags) command.addOption(withVariable(flag));
 
   command.action(async ({ pinTtl, ...rest }: ServeFlags) => {
-    keepTickShape();
     const { serve, unsafeSetting } = await import("../http/server.ts");
     const { PROMPTGATE_TOKEN: token, PROMPTGATE_READ_TOKEN: readToken } = process.env;
     const options = { ...rest, pinTtlSeconds: pinTtl, token: token?.trim(), readToken: readToken?.trim() };

@@ -1,37 +1,13 @@
 /** The HTTP client. It needs only `fetch`, so it runs in browsers too. */
-import type { Format, Mode } from "../contract/codes.ts";
-import type {
-  BuildReply,
-  CatalogReply,
-  PreviewReply,
-  ResolveReply,
-  SessionReply,
-  SessionsReply,
-  Warning,
-} from "../contract/replies.ts";
-import type { BuildRequest, SessionsQuery, StatsQuery } from "../contract/requests.ts";
-import type { StatsReply } from "../contract/stats.ts";
+import type { BuildReply, BuildRequest, CatalogReply, Format, Gate, SessionReply } from "../contract/types.ts";
 import { withKnownPrefixes } from "./known.ts";
 import { createLastGood } from "./last-good.ts";
 import { type ClientOptions, createCall, sessionPath, withQuery } from "./transport.ts";
 
-export type * from "../contract/codes.ts";
-export type { ProviderRequests } from "../contract/provider-requests.ts";
-export type { InlineAgent } from "../contract/requests.ts";
+export type * from "../contract/types.ts";
 export { type ClientErrorCode, PromptgateClientError } from "./error.ts";
 export { type Prepared, prepareRequest } from "./prepare.ts";
-export type {
-  BuildReply,
-  BuildRequest,
-  CatalogReply,
-  ClientOptions,
-  PreviewReply,
-  ResolveReply,
-  SessionReply,
-  SessionsReply,
-  StatsReply,
-  Warning,
-};
+export type { ClientOptions };
 
 /** A request whose `format` types the reply. The client sets `known` by itself. */
 export type ClientRequest<F extends Format = "parts"> = Omit<BuildRequest, "known"> & { format?: F | null };
@@ -43,15 +19,8 @@ export type ClientReply<F extends Format = "parts"> = BuildReply<F> &
   };
 
 /** Each method rejects with a `PromptgateClientError`. */
-export interface Client {
-  resolve(request: BuildRequest): Promise<ResolveReply>;
+export interface Client extends Gate {
   build<F extends Format = "parts">(request: ClientRequest<F>): Promise<ClientReply<F>>;
-  preview<F extends Format = "parts">(request: ClientRequest<F>): Promise<PreviewReply<F>>;
-  getSession(key: string): Promise<SessionReply>;
-  pinSession(key: string, mode: Mode): Promise<SessionReply>;
-  releaseSession(key: string): Promise<void>;
-  listSessions(query?: SessionsQuery): Promise<SessionsReply>;
-  stats(query?: StatsQuery): Promise<StatsReply>;
   catalog(): Promise<CatalogReply>;
 }
 

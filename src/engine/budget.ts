@@ -5,14 +5,14 @@ import type { Agent } from "./agent.ts";
 import { type Cuttable, listCuttables, pinnedVariable } from "./cuts.ts";
 import { type Count, type Draft, draftSections, joinDrafts, type Layer } from "./layer.ts";
 import { type ModelFacts, scaleTokens } from "./models.ts";
-import { bodiesOf, reads, renderSection, type Scope, type Section, type Situation } from "./sections.ts";
+import { bodiesOf, type Run, reads, renderSection, type Scope, type Section } from "./sections.ts";
 import type { Work } from "./work.ts";
 
 export interface Fitting {
   layer: LayerName;
   budget: number;
   agent: Agent;
-  situation: Situation;
+  run: Run;
   scope: Scope;
   facts: ModelFacts;
   cutMark: string;
@@ -28,8 +28,8 @@ type Step = { drop: Section } | { cut: Cuttable; kept: number };
  * shortens the text, so the first that fits is found by halving. Only a text that was counted and fits is returned.
  */
 export function* fitToBudget(fitting: Fitting): Work<Layer> {
-  const { layer, budget, agent, situation, scope, facts } = fitting;
-  const whole = yield* draftSections(agent.sections[layer], situation, scope);
+  const { layer, budget, agent, run, scope, facts } = fitting;
+  const whole = yield* draftSections(agent.sections[layer], run, scope);
 
   function* attempt(steps: readonly Step[]): Work<Layer | undefined> {
     const result = joinDrafts(yield* redraft(whole, steps, fitting));
@@ -63,7 +63,7 @@ function overBudget(whole: readonly Draft[], { layer, budget }: Fitting): Error 
 }
 
 function* planSteps(whole: readonly Draft[], fitting: Fitting): Work<Step[]> {
-  const { layer, agent, situation, scope, cutMark } = fitting;
+  const { layer, agent, run, scope, cutMark } = fitting;
   const present = (keep: Keep): Draft[] => whole.filter(({ section, text }) => text && section.keep === keep);
   const dropping = (drafts: readonly Draft[]): Step[] => drafts.map(({ section }) => ({ drop: section })).reverse();
   const normal = present("normal");
@@ -78,7 +78,7 @@ function* planSteps(whole: readonly Draft[], fitting: Fitting): Work<Step[]> {
   }
 
   const pinned = pinnedVariable(layer, scope, agent.pinnedSkills);
-  const holdsPinned = ({ section }: Draft): boolean => pinned !== undefined && sectionReads(section, situation, pinned);
+  const holdsPinned = ({ section }: Draft): boolean => pinned !== undefined && sectionReads(section, run, pinned);
   return [
     ...dropping(present("polish")),
     ...cuts.filter(({ cut }) => printed.has(cut.variable)),
@@ -88,7 +88,7 @@ function* planSteps(whole: readonly Draft[], fitting: Fitting): Work<Step[]> {
 }
 
 /** Renders again only the sections that read something that was cut. Essential ones stay as they were. */
-function* redraft(whole: readonly Draft[], steps: readonly Step[], { situation, scope }: Fitting): Work<Draft[]> {
+function* redraft(whole: readonly Draft[], steps: readonly Step[], { run, scope }: Fitting): Work<Draft[]> {
   const dropped = new Set<Section>();
   const variables = new Set<string>();
   let cutScope = scope;
@@ -103,16 +103,16 @@ function* redraft(whole: readonly Draft[], steps: readonly Step[], { situation, 
   for (const draft of whole) {
     const { section, text } = draft;
     const stale =
-      text && section.keep !== "essential" && [...variables].some((it) => sectionReads(section, situation, it));
-    const left = dropped.has(section) ? "" : stale ? renderSection(section, situation, cutScope) : text;
+      text && section.keep !== "essential" && variables.values().some((it) => sectionReads(section, run, it));
+    const left = dropped.has(section) ? "" : stale ? renderSection(section, run, cutScope) : text;
     drafts.push(left === text ? draft : { section, reason: left ? "included" : "budget", text: left });
     if (stale) yield;
   }
   return drafts;
 }
 
-function sectionReads(section: Section, situation: Situation, variable: string): boolean {
-  return bodiesOf(section, situation).some((body) => reads(body, variable));
+function sectionReads(section: Section, run: Run, variable: string): boolean {
+  return bodiesOf(section, run).some((body) => reads(body, variable));
 }
 
 function* firstFit(

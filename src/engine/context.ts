@@ -6,69 +6,86 @@ import { type Doc, docsIn, gatherFiles, sentFiles } from "./files/gather.ts";
 import { broadestFirst, contextSlot } from "./files/paths.ts";
 import type { Layer } from "./layer.ts";
 import { type Flat, flatten } from "./scalars.ts";
-import { anyReads, type Section, type Situation } from "./sections.ts";
+import { anyReads, type Run, type Section } from "./sections.ts";
 import { pickSkills, type Skill, sentSkills, shadowed } from "./skills.ts";
 import { textOrNull } from "./text.ts";
 import { fileWarning, unusedFile } from "./warnings.ts";
 import type { Work } from "./work.ts";
 
-/** What the session and turn layers may say: the caller's context and the agent's own notes, after the audience gate. */
-export interface SessionMatter {
-  context: { files: Doc[]; skills: Skill[]; memory: string | null; environment: Flat; vars: Flat };
+/** The files and skills that a run's session and turn layers may show: the caller's, and the agent's own notes. */
+export interface VisibleFiles {
+  files: Doc[];
+  skills: Skill[];
   private: Doc[];
   heartbeat: Doc[];
+}
+
+/** The rest of the context that lasts from turn to turn. */
+export interface VisibleValues {
+  memory: string | null;
+  environment: Flat;
+  vars: Flat;
+}
+
+/** A part of the context, after the audience gate. */
+export interface Admitted<T> {
+  visible: T;
+  /** The same for any two requests that send the same, however each writes or orders it. */
+  id: string;
   warnings: Warning[];
 }
 
-export interface Admitted extends SessionMatter {
-  /** The same for any two requests with the same audience and context, however each spells or orders it. */
-  contextId: string;
-}
-
 /** A subagent with no role gets none of a child's prompt, but its words may go to the same places. */
-function isChild({ role, delegated }: Situation): boolean {
+function isChild({ role, delegated }: Run): boolean {
   return role !== undefined || delegated === true;
 }
 
 /** The agent's own notes reach only an audience that is known to be private, and never a child. */
-export function mayHearPrivate(situation: Situation): boolean {
-  return situation.audience === "private" && !isChild(situation);
+export function mayHearPrivate(run: Run): boolean {
+  return run.audience === "private" && !isChild(run);
 }
 
-export function* admitContext(sent: Context, agent: Agent, situation: Situation, prefix: Layer): Work<Admitted> {
-  const child = isChild(situation);
+/** The caller chose to send its private text, so that needs no more than an audience that is not known to be shared. */
+function whyWithheld(run: Run): string | undefined {
+  if (!isChild(run) && run.audience !== "shared") return undefined;
+  return `is private, and is withheld from ${isChild(run) ? "a child" : "a shared audience"}`;
+}
+
+function sectionsAfterPrefix({ sections }: Agent): Section[] {
+  return [...sections.session, ...sections.turn];
+}
+
+export function admitValues(sent: Context, agent: Agent, run: Run): Admitted<VisibleValues> {
+  const visible = { memory: textOrNull(sent.memory), environment: flatten(sent.environment), vars: flatten(sent.vars) };
+  const id = fingerprint(visible);
+  const warnings: Warning[] = [];
+  const withheld = visible.memory && whyWithheld(run);
+  if (withheld) {
+    warnings.push({ code: "private-withheld", message: `context.memory ${withheld}` });
+    visible.memory = null;
+  }
+  if (visible.memory && !anyReads(sectionsAfterPrefix(agent), "context.memory"))
+    warnings.push({ code: "file-unused", message: "No section takes context.memory." });
+  return { visible, id, warnings };
+}
+
+export function* admitFiles(sent: Context, agent: Agent, run: Run, prefix: Layer): Work<Admitted<VisibleFiles>> {
   const gathered = yield* gatherFiles(sentFiles(sent.files ?? [], "context.files"), contextSlot);
   const { skills, warnings: skillWarnings } = pickSkills(sentSkills(sent.skills ?? []));
   const warnings = [...gathered.warnings, ...skillWarnings];
   yield;
 
-  const own = mayHearPrivate(situation) ? agent.private : [];
-  // The caller chose to send these, so they need no more than an audience that is not known to be shared.
-  let memory = textOrNull(sent.memory);
-  let notes = docsIn(gathered.files, "private");
+  const own = mayHearPrivate(run) ? agent.private : [];
   const project = docsIn(gathered.files, "project");
-  const environment = flatten(sent.environment);
-  const vars = flatten(sent.vars);
-  yield;
-  const contextId = fingerprint([
-    situation.audience,
-    situation.delegated,
-    project,
-    notes,
-    skills,
-    memory,
-    environment,
-    vars,
-  ]);
-  if (child || situation.audience === "shared") {
-    const why = `is private, and is withheld from ${child ? "a child" : "a shared audience"}`;
-    if (memory) warnings.push({ code: "private-withheld", message: `context.memory ${why}` });
-    warnings.push(...notes.map(({ path }) => fileWarning("private-withheld", path, why)));
-    memory = null;
+  let notes = docsIn(gathered.files, "private");
+  const id = fingerprint([run.audience, run.delegated, project, notes, skills]);
+  const withheld = whyWithheld(run);
+  if (withheld) {
+    warnings.push(...notes.map(({ path }) => fileWarning("private-withheld", path, withheld)));
     notes = [];
   }
 
-  const said = alreadySaid(agent, situation, prefix, own);
+  const said = alreadySaid(agent, run, prefix, own);
   const files = broadestFirst([...project, ...notes]).filter(({ path, content }) => {
     const ownPath = agent.ungated.find((file) => file.content === content)?.path;
     const twin = said.files.find((file) => file.content === content || file.path === ownPath);
@@ -84,20 +101,13 @@ export function* admitContext(sent: Context, agent: Agent, situation: Situation,
     return !twin;
   });
   const heartbeat = docsIn(gathered.files, "heartbeat");
-  const readers = [...agent.sections.session, ...agent.sections.turn];
+  const readers = sectionsAfterPrefix(agent);
   warnings.push(...untaken(readers, "context.files", files), ...untaken(readers, "heartbeat", heartbeat));
   if (newSkills.length > 0 && !anyReads(readers, "context.skills"))
     warnings.push({ code: "file-unused", message: "No section lists context.skills." });
-  if (memory && !anyReads(readers, "context.memory"))
-    warnings.push({ code: "file-unused", message: "No section takes context.memory." });
 
-  return {
-    context: { files, skills: newSkills, memory, environment, vars },
-    private: own,
-    heartbeat: heartbeat.length > 0 ? heartbeat : agent.heartbeat,
-    contextId,
-    warnings,
-  };
+  const checklist = heartbeat.length > 0 ? heartbeat : agent.heartbeat;
+  return { visible: { files, skills: newSkills, private: own, heartbeat: checklist }, id, warnings };
 }
 
 /** In any mode. What only this run's mode leaves out shows in a preview's reasons. */
@@ -107,13 +117,8 @@ function untaken(sections: readonly Section[], variable: string, docs: readonly 
 }
 
 /** The agent's files and skills that the model reads anyway. What a budget has cut is not among them. */
-function alreadySaid(
-  agent: Agent,
-  situation: Situation,
-  prefix: Layer,
-  own: Doc[],
-): { files: Doc[]; skills: Map<string, Skill> } {
-  const view = agent.views[situation.mode];
+function alreadySaid(agent: Agent, run: Run, prefix: Layer, own: Doc[]): { files: Doc[]; skills: Map<string, Skill> } {
+  const view = agent.views[run.mode];
   const has = (id: string): boolean =>
     prefix.parts.some((part) => part.id === id && part.reason === "included") &&
     agent.sections.prefix.some((section) => section.id === id && section.builtin);
@@ -126,7 +131,7 @@ function alreadySaid(
     .flatMap((slot) => view[slot])
     .filter(({ path }) => !cutFiles.has(path));
   const listsAll =
-    !situation.tools.byCapability["skill-search"] && !prefix.warnings.some(({ code }) => code === "budget-skills-cut");
+    !run.tools.byCapability["skill-search"] && !prefix.warnings.some(({ code }) => code === "budget-skills-cut");
   const listed = listsAll ? [...view.pinnedSkills, ...view.skills] : view.pinnedSkills;
   return {
     files: [...whole, ...notes],

@@ -1,11 +1,9 @@
 import { CHANGE_CAUSES, type ChangeCause, type Mode, type Source } from "../contract/codes.ts";
 
-/** What a build was made from (one value for each cause of a change) and what came of it. */
+/** What a build was made from, as one id for each cause of a change, and the hashes of the texts that came of it. */
 export interface BuildRecord extends Record<ChangeCause, string> {
   prefixHash: string;
   sessionHash: string;
-  plan: boolean;
-  unattended: boolean;
 }
 
 export interface Change {
@@ -32,6 +30,7 @@ export function causesOfChange(last: BuildRecord | undefined, next: BuildRecord)
 }
 
 export function sameRecord(last: BuildRecord | undefined, next: BuildRecord): boolean {
+  if (last === next) return true;
   return last !== undefined && sameText(last, next) && CHANGE_CAUSES.every((cause) => last[cause] === next[cause]);
 }
 

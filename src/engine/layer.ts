@@ -1,6 +1,6 @@
 import type { SectionReason } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
-import { closedBy, renderSection, type Scope, type Section, type Situation } from "./sections.ts";
+import { closedBy, type Run, renderSection, type Scope, type Section } from "./sections.ts";
 import type { Work } from "./work.ts";
 
 /** Tokens of `o200k_base`, before any model's factor. */
@@ -9,6 +9,7 @@ export interface Count {
   exact: boolean;
 }
 
+/** A stretch of a layer's text that a memo keeps. */
 export interface Piece {
   text: string;
 }
@@ -21,7 +22,7 @@ export interface Layer {
   warnings: Warning[];
   /** Known once a budget or a reply has needed it. */
   count: Count | undefined;
-  /** `text` in order, where a memo keeps it in pieces that layers share. */
+  /** `text` in order, where memos keep it in more than one piece. */
   pieces?: readonly Piece[];
 }
 
@@ -36,36 +37,35 @@ export interface Draft {
   text: string;
 }
 
-export function* draftSections(sections: readonly Section[], situation: Situation, scope: Scope): Work<Draft[]> {
+export function* draftSections(sections: readonly Section[], run: Run, scope: Scope): Work<Draft[]> {
   const drafts: Draft[] = [];
   for (const section of sections) {
-    const closed = closedBy(section, situation);
-    const text = closed ? "" : renderSection(section, situation, scope);
+    const closed = closedBy(section, run);
+    const text = closed ? "" : renderSection(section, run, scope);
     drafts.push({ section, reason: closed ?? (text ? "included" : "empty"), text });
     if (text.length > 4096) yield;
   }
   return drafts;
 }
 
-export function joinDrafts(drafts: readonly Draft[]): Layer {
-  let text = "";
+/** `before` is the start of the layer, where that is joined already. */
+export function joinDrafts(drafts: readonly Draft[], before?: Layer): Layer {
+  let text = before?.text ?? "";
   const parts = drafts.map(({ section, reason, text: own }) => {
     if (text && own) text += "\n".repeat(section.gap + 1);
     const start = text.length;
     text += own;
     return { id: section.id, reason, start, end: text.length };
   });
-  return { text, parts, warnings: [], count: undefined };
+  return { text, parts: before ? before.parts.concat(parts) : parts, warnings: [], count: undefined };
 }
 
-/** As plain data, for a store to keep. */
+/** Without its pieces, for a store to keep. */
 export function plainLayer({ hash, text, parts, warnings, count }: HashedLayer): HashedLayer {
   return { hash, text, parts, warnings, count };
 }
 
-/** About the memory that a layer holds. */
-export function bytesOfLayer({ text, parts, warnings }: Pick<Layer, "text" | "parts" | "warnings">): number {
-  return (
-    Buffer.byteLength(text) + 64 * parts.length + warnings.reduce((sum, it) => sum + 100 + 2 * it.message.length, 200)
-  );
+/** About the memory that a layer holds. One curly quote makes a string take two bytes a character. */
+export function bytesOfLayer({ text, parts, warnings }: Layer): number {
+  return 2 * text.length + 64 * parts.length + warnings.reduce((sum, it) => sum + 100 + 2 * it.message.length, 200);
 }

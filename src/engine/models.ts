@@ -1,29 +1,11 @@
+import type { CacheFacts, CachingModel } from "../cache/facts.ts";
+
 /** What is known of a model, from `models.yaml`. */
-export interface ModelFacts {
-  vendor: "anthropic" | "openai" | "google" | "other";
+export interface ModelFacts extends CacheFacts {
   /** Its tokens for each token of `o200k_base`. */
   tokenFactor: number;
   exactTokens: boolean;
-  /** The cache markers and fields that it is known to take. */
-  markers: Marker[];
-  cacheMinimum?: number;
-  /** Prices, as multiples of the price of plain input. Lifetimes are in seconds. */
-  cacheRead?: number;
-  shortLifetime?: number;
-  shortWrite?: number;
-  longLifetime?: number;
-  longWrite?: number;
 }
-
-export const MARKERS = [
-  "cache-control",
-  "cache-point",
-  "cache-point-ttl",
-  "breakpoint",
-  "breakpoint-ttl",
-  "retention-24h",
-] as const;
-export type Marker = (typeof MARKERS)[number];
 
 export interface ModelTable {
   aliases: ReadonlyMap<string, string>;
@@ -31,10 +13,7 @@ export interface ModelTable {
   variants: readonly string[];
 }
 
-export interface Model {
-  /** As the caller spelled it. */
-  raw: string | undefined;
-  id: string | undefined;
+export interface Model extends CachingModel {
   variant: string;
   /** The variants that match, longest first. */
   lineage: readonly string[];

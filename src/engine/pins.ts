@@ -1,5 +1,6 @@
 import type { Mode, PinSource, RunKind, Source } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
+import type { Call } from "./call.ts";
 import { automaticMode, CEILING, isHeavier } from "./modes.ts";
 
 export interface Pin {
@@ -11,17 +12,7 @@ export interface Pin {
   pinnedAt: number;
 }
 
-export interface Call {
-  agent: string;
-  agentMode: Mode | undefined;
-  override: Mode | undefined;
-  /** The kind that the request, its role or its key gives. */
-  statedKind: RunKind | undefined;
-  child: boolean;
-  now: number;
-}
-
-export interface Decision {
+export interface ModeChoice {
   mode: Mode;
   source: Source;
   runKind: RunKind;
@@ -34,21 +25,22 @@ export interface Decision {
   warnings: Warning[];
 }
 
-export function decide(call: Call, held: Pin | undefined): Decision {
-  const runKind = call.statedKind ?? inheritedKind(call, held) ?? "chat";
+export function chooseMode(call: Call, held: Pin | undefined): ModeChoice {
+  const { request, agent, role, key } = call;
+  const runKind = request.runKind ?? (role ? "subagent" : key?.runKind) ?? inheritedKind(call, held) ?? "chat";
   const side = isSideCall(call, runKind, held);
   const binding = held && (held.source === "manual" || !outgrows(call, runKind, held)) ? held : undefined;
-  const unpinned = call.override
-    ? { mode: call.override, source: "override" as const }
-    : automaticMode(call.agentMode, runKind);
-  const { mode, source } = binding && !call.override ? { mode: binding.mode, source: "pin" as const } : unpinned;
+  const unpinned = request.mode
+    ? { mode: request.mode, source: "override" as const }
+    : automaticMode(agent.mode, runKind);
+  const { mode, source } = binding && !request.mode ? { mode: binding.mode, source: "pin" as const } : unpinned;
 
   let pin = held;
   // Not by spreading: V8 then gives each pin a shape of its own, which costs memory and slows every read.
   if (!side && !binding)
-    pin = { mode: unpinned.mode, source: unpinned.source, agent: call.agent, runKind, pinnedAt: call.now };
+    pin = { mode: unpinned.mode, source: unpinned.source, agent: agent.id, runKind, pinnedAt: call.now };
   // A manual pin keeps its mode, but learns whose session this is.
-  else if (!side && binding && outgrows(call, runKind, binding)) pin = { ...binding, agent: call.agent, runKind };
+  else if (!side && binding && outgrows(call, runKind, binding)) pin = { ...binding, agent: agent.id, runKind };
 
   const asChat = runKind === "chat" || (runKind !== "subagent" && binding?.runKind === "chat");
   return { mode, source, runKind, asChat, side, pin, warnings: source === "pin" ? staleness(mode, call) : [] };
@@ -56,21 +48,21 @@ export function decide(call: Call, held: Pin | undefined): Decision {
 
 /** A job or a subagent on an opaque key need only give its kind once. A heartbeat is never inherited: a person may come next. */
 function inheritedKind(call: Call, held: Pin | undefined): RunKind | undefined {
-  if (held?.agent !== call.agent) return undefined;
+  if (held?.agent !== call.agent.id) return undefined;
   return held.runKind === "cron" || held.runKind === "subagent" ? held.runKind : undefined;
 }
 
 /** A one-off such as a title, or a visitor on a chat's key. */
 function isSideCall(call: Call, runKind: RunKind, held: Pin | undefined): boolean {
-  return call.override === "none" || (held?.runKind === "chat" && (runKind !== "chat" || call.child));
+  return call.request.mode === "none" || (held?.runKind === "chat" && (runKind !== "chat" || call.role !== undefined));
 }
 
 /** Some orchestrators run heartbeats under the chat's key, and neither a person nor a job may inherit `minimal`. */
 function outgrows(call: Call, runKind: RunKind, pin: Pin): boolean {
-  return pin.agent !== call.agent || pin.runKind === null || isHeavier(CEILING[runKind], CEILING[pin.runKind]);
+  return pin.agent !== call.agent.id || pin.runKind === null || isHeavier(CEILING[runKind], CEILING[pin.runKind]);
 }
 
-function staleness(pinned: Mode, { agentMode }: Call): Warning[] {
+function staleness(pinned: Mode, { agent: { mode: agentMode } }: Call): Warning[] {
   if (!agentMode || !isHeavier(pinned, agentMode)) return [];
   const message = `The session is pinned to ${pinned}, but the agent's mode is now ${agentMode}. Release the pin to follow it.`;
   return [{ code: "pin-stale", message }];

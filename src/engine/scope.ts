@@ -2,8 +2,8 @@
 import { CAPABILITIES, type LayerName } from "../contract/codes.ts";
 import type { Context } from "../contract/requests.ts";
 import type { Agent } from "./agent.ts";
-import type { SessionMatter } from "./context.ts";
-import type { Scope, Situation } from "./sections.ts";
+import type { VisibleFiles, VisibleValues } from "./context.ts";
+import type { Run, Scope } from "./sections.ts";
 import { oneLine, textOrNull } from "./text.ts";
 
 /** Each variable with its fields, or `true` where any field may be read. */
@@ -31,25 +31,26 @@ const TURN: Variables = {
 };
 export const VARIABLES: Record<LayerName, Variables> = { prefix: PREFIX, session: SESSION, turn: TURN };
 
-export function prefixScope(agent: Agent, situation: Situation): Scope {
+export function prefixScope(agent: Agent, run: Run): Scope {
   return {
-    agent: agent.views[situation.mode],
-    mode: situation.mode,
-    variant: situation.model.variant,
-    tools: situation.tools.names,
-    tool: situation.tools.byCapability,
-    plan: situation.plan,
-    unattended: situation.unattended,
-    role: situation.role?.name ?? null,
+    agent: agent.views[run.mode],
+    mode: run.mode,
+    variant: run.model.variant,
+    tools: run.tools.names,
+    tool: run.tools.byCapability,
+    plan: run.plan,
+    unattended: run.unattended,
+    role: run.role?.name ?? null,
     skillsCut: 0,
   };
 }
 
-export function sessionScope(agent: Agent, situation: Situation, matter: SessionMatter): Scope {
-  const scope = prefixScope(agent, situation);
-  scope.audience = situation.audience;
-  scope.private = matter.private;
-  scope.context = matter.context;
+export function sessionScope(agent: Agent, run: Run, shown: VisibleFiles, values: VisibleValues): Scope {
+  const { memory, environment, vars } = values;
+  const scope = prefixScope(agent, run);
+  scope.audience = run.audience;
+  scope.private = shown.private;
+  scope.context = { files: shown.files, skills: shown.skills, memory, environment, vars };
   return scope;
 }
 
@@ -57,11 +58,11 @@ export interface TurnFacts extends Pick<Context, "now" | "notes"> {
   model: string | undefined;
 }
 
-export function turnScope(agent: Agent, situation: Situation, matter: SessionMatter, turn: TurnFacts): Scope {
-  const scope = sessionScope(agent, situation, matter);
-  scope.context = { now: oneLine(turn.now ?? "") || null, notes: textOrNull(turn.notes), ...matter.context };
-  scope.runKind = situation.runKind;
+export function turnScope(agent: Agent, run: Run, shown: VisibleFiles, values: VisibleValues, turn: TurnFacts): Scope {
+  const scope = sessionScope(agent, run, shown, values);
+  scope.context = { now: oneLine(turn.now ?? "") || null, notes: textOrNull(turn.notes), ...(scope.context as Scope) };
+  scope.runKind = run.runKind;
   scope.model = turn.model === undefined ? null : oneLine(turn.model);
-  scope.heartbeat = matter.heartbeat;
+  scope.heartbeat = shown.heartbeat;
   return scope;
 }

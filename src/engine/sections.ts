@@ -39,8 +39,8 @@ export interface Role {
   body: Body;
 }
 
-/** Everything that a gate may test. */
-export interface Situation {
+/** What kind of run a prompt is for. It is all that a section's gate may test. */
+export interface Run {
   mode: Mode;
   model: Pick<Model, "variant" | "lineage">;
   tools: ToolSet;
@@ -86,34 +86,34 @@ export function inPromptOrder(a: Section, b: Section): number {
 }
 
 /** Why the section stays out, or undefined if its gate is open. */
-export function closedBy(section: Section, situation: Situation): SectionReason | undefined {
-  return section.excluded ?? (section.modes.includes(situation.mode) ? unmet(section.when, situation) : "mode");
+export function closedBy(section: Section, run: Run): SectionReason | undefined {
+  return section.excluded ?? (section.modes.includes(run.mode) ? unmet(section.when, run) : "mode");
 }
 
-export function unmet(when: When, situation: Situation): SectionReason | undefined {
-  const { tools, model } = situation;
+export function unmet(when: When, run: Run): SectionReason | undefined {
+  const { tools, model } = run;
   const has = (need: Capability | "*"): boolean => (need === "*" ? tools.names.length > 0 : need in tools.byCapability);
-  if (when.child != null && when.child !== (situation.role !== undefined)) return "child";
-  if (when.plan != null && when.plan !== situation.plan) return "plan";
-  if (when.unattended != null && when.unattended !== situation.unattended) return "unattended";
+  if (when.child != null && when.child !== (run.role !== undefined)) return "child";
+  if (when.plan != null && when.plan !== run.plan) return "plan";
+  if (when.unattended != null && when.unattended !== run.unattended) return "unattended";
   if (when.anyTool?.some(has) === false || when.allTools?.every(has) === false) return "needs-tool";
   if (when.variants?.some((name) => model.lineage.includes(name)) === false) return "variant";
-  if (when.audiences?.includes(situation.audience) === false) return "audience";
-  if (when.runKinds?.includes(situation.runKind) === false) return "run-kind";
+  if (when.audiences?.includes(run.audience) === false) return "audience";
+  if (when.runKinds?.includes(run.runKind) === false) return "run-kind";
   return undefined;
 }
 
 /** The nearest variant's body. In the `role` section, the role's own prompt comes before what all children share. */
-export function bodiesOf(section: Section, { model, role }: Situation): Body[] {
+export function bodiesOf(section: Section, { model, role }: Run): Body[] {
   const variant = model.lineage.find((name) => section.variants.has(name));
   const body = (variant && section.variants.get(variant)) || section.body;
   return section.id === "role" && role ? [role.body, body] : [body];
 }
 
 /** Empty when the body is blank: a heading never stands alone. */
-export function renderSection(section: Section, situation: Situation, scope: Scope): string {
+export function renderSection(section: Section, run: Run, scope: Scope): string {
   let text = "";
-  for (const body of bodiesOf(section, situation)) {
+  for (const body of bodiesOf(section, run)) {
     const rendered = trimLines(body.render(scope));
     if (rendered) text = text ? `${text}\n\n${rendered}` : rendered;
   }

@@ -8,11 +8,11 @@ import { byCodePoint } from "./text.ts";
 export type ToolTable = ReadonlyMap<string, { name: string; capability: Capability; rank: number }>;
 
 /** A tool, without whatever else its definition holds. */
-export interface OfferedTool {
+export type OfferedTool = {
   name: string;
   capability?: Capability;
   readOnly?: boolean;
-}
+};
 
 export interface ToolFilters {
   /** Lower-cased names and capabilities. */

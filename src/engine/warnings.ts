@@ -13,17 +13,15 @@ export function unusedFile(path: string): Warning {
   return fileWarning("file-unused", path, "is taken by no section");
 }
 
-/** Keeps a reply short, whatever was sent, and hides no kind of warning. Its input may hold a list that it has capped. */
+/** Keeps a reply short, whatever was sent, and hides no kind of warning. */
 export function capWarnings(warnings: Warning[]): Warning[] {
   if (warnings.length <= MOST_WARNINGS) return warnings;
-  const shown: Warning[] = [];
   const codes = new Set<WarningCode>();
-  let more = 0;
-  for (const warning of warnings) {
-    if (warning.code === "more-warnings") more += Number.parseInt(warning.message, 10);
-    else if (shown.length < MOST_WARNINGS || !codes.has(warning.code)) shown.push(warning);
-    else more++;
-    codes.add(warning.code);
-  }
+  const shown = warnings.filter(({ code }, index) => {
+    const isNewKind = !codes.has(code);
+    codes.add(code);
+    return index < MOST_WARNINGS || isNewKind;
+  });
+  const more = warnings.length - shown.length;
   return more > 0 ? [...shown, { code: "more-warnings", message: `${more} more warnings are left out.` }] : shown;
 }

@@ -2,8 +2,8 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Metrics } from "../stats/metrics.ts";
 import type { Guard } from "./access.ts";
+import type { Metrics } from "./metrics.ts";
 
 export interface Admission {
   guard: Guard;
@@ -46,7 +46,7 @@ export function admitRequests(app: FastifyInstance, { guard, logger, metrics, is
       metrics.observe(route, reply.statusCode, ms / 1000);
       if (debug) logger?.debug({ method: request.method, route, status: reply.statusCode, ms }, "request");
     });
-    if (isDraining()) reply.header("connection", "close");
+    if (isDraining()) reply.raw.setHeader("connection", "close");
     done(refusal);
   });
   return () => requests;

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
+import { letOthersIn } from "../build/pace.ts";
 import { PromptgateError } from "../contract/error.ts";
-import { letOthersIn } from "../service/pace.ts";
 import { refuseAbsurdShape } from "./json-shape.ts";
 
 /** From this size, each step of reading a body takes milliseconds, and other callers get a turn between them. */

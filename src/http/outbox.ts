@@ -7,36 +7,25 @@ import type { FastifyReply } from "fastify";
 /** JSON text, in chunks of which some are encoded already. */
 export type Chunks = (string | Uint8Array)[];
 
-const NO_FRAME = Buffer.alloc(0);
-
-let waiting: { reply: FastifyReply; chunks: Chunks }[] = [];
-/** One buffer serves reply after reply: a new one for each cost more to allocate and collect than the build did. */
-let frame = NO_FRAME;
-
-export function sendSoon(reply: FastifyReply, chunks: Chunks): void {
-  if (waiting.push({ reply, chunks }) === 1) setImmediate(sendAll);
-}
-
-function sendAll(): void {
-  const due = waiting;
-  waiting = [];
-  for (const { reply, chunks } of due) send(reply, chunks);
-}
-
-function send(reply: FastifyReply, chunks: Chunks): void {
-  let most = 0;
-  for (const chunk of chunks) most += typeof chunk === "string" ? 3 * chunk.length : chunk.length;
-  if (most > frame.length) frame = Buffer.allocUnsafeSlow(most);
-
-  let length = 0;
-  for (const chunk of chunks) {
-    if (typeof chunk === "string") length += frame.write(chunk, length);
-    else {
-      frame.set(chunk, length);
-      length += chunk.length;
-    }
+export function createOutbox(): (reply: FastifyReply, chunks: Chunks) => void {
+  const waiting: { reply: FastifyReply; chunks: Chunks }[] = [];
+  function sendAll(): void {
+    for (const { reply, chunks } of waiting.splice(0)) send(reply, chunks);
   }
-  reply.type("application/json; charset=utf-8").send(frame.subarray(0, length));
-  // A socket that could not take the whole reply still reads from the frame, and so keeps it.
-  if (!reply.raw.writableFinished) frame = NO_FRAME;
+  return (reply, chunks) => {
+    if (waiting.push({ reply, chunks }) === 1) setImmediate(sendAll);
+  };
+}
+
+/**
+ * Fastify would want one buffer, which is a copy of the whole prompt. Node takes the chunks as they are, and sends them
+ * in one write. No chunk is ever changed, so a slow reader may hold one for as long as it needs.
+ */
+function send(reply: FastifyReply, chunks: Chunks): void {
+  let length = 0;
+  for (const chunk of chunks) length += Buffer.byteLength(chunk);
+  const { raw } = reply.hijack();
+  raw.writeHead(200, { "content-type": "application/json; charset=utf-8", "content-length": length });
+  for (const chunk of chunks) raw.write(chunk);
+  raw.end();
 }

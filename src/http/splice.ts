@@ -1,47 +1,43 @@
 /**
- * Sends a reply without serialising its long texts again. The reply is made with a stand-in for each, in whatever
- * format, and the bytes that were encoded once are copied in where the stand-ins fall.
+ * A reply as JSON, without serialising its long texts again. It is made with a stand-in for each, in whatever format,
+ * and the bytes that were encoded once go where the stand-ins fall.
  */
 import { randomBytes } from "node:crypto";
-import type { FastifyReply } from "fastify";
-import type { Built } from "../service/compose.ts";
-import { type Layer, type Piece, payloadFor } from "../service/reply.ts";
-import { openFacts } from "./facts.ts";
-import { type Chunks, sendSoon } from "./outbox.ts";
+import type { Built } from "../build/build.ts";
+import type { Layer, Piece } from "../engine/layer.ts";
+import { payloadOf } from "../providers/payload.ts";
+import type { Chunks } from "./outbox.ts";
 
-/** Secret and never sent, so no caller's text can hold it. */
-const STAND_IN = `~${randomBytes(12).toString("hex")}`;
 const WORTH_SPLICING = 256;
 
-/** A text as the inside of a JSON string. It lives as long as the memo keeps the text. */
-const encoded = new WeakMap<Piece, Uint8Array>();
-const encoder = new TextEncoder();
+export function createSplicer(): (built: Built) => Chunks {
+  // Secret and never sent, so no caller's text can hold it.
+  const standIn = `~${randomBytes(12).toString("hex")}`;
+  // Each text as the inside of a JSON string, for as long as a memo keeps the text.
+  const encoded = new WeakMap<Piece, Uint8Array>();
+  const inJson = ({ text }: Piece): string => JSON.stringify(text).slice(1, -1);
+  const encode = (piece: Piece): Uint8Array => new TextEncoder().encode(inJson(piece));
 
-function inJson(piece: Piece): string | Uint8Array {
-  if (piece.text.length < WORTH_SPLICING) return JSON.stringify(piece.text).slice(1, -1);
-  let bytes = encoded.get(piece);
-  if (!bytes) {
-    bytes = encoder.encode(JSON.stringify(piece.text)).subarray(1, -1);
-    encoded.set(piece, bytes);
-  }
-  return bytes;
-}
-
-export function sendBuilt(reply: FastifyReply, built: Built): void {
-  const spliced: Layer[] = [];
-  const payload = payloadFor(built, (layer) => {
-    const { text } = layer;
-    return text.length < WORTH_SPLICING ? text : STAND_IN + (spliced.push(layer) - 1);
-  });
-  const json = JSON.stringify(payload);
-  const chunks: Chunks = [openFacts(built), ","];
-  let from = 1;
-  for (let found = json.indexOf(STAND_IN); found !== -1; found = json.indexOf(STAND_IN, from)) {
-    const layer = spliced[Number(json[found + STAND_IN.length])] as Layer;
-    chunks.push(json.slice(from, found));
-    for (const piece of layer.pieces ?? [layer]) chunks.push(inJson(piece));
-    from = found + STAND_IN.length + 1;
-  }
-  chunks.push(json.slice(from));
-  sendSoon(reply, chunks);
+  return ({ facts, delivery, prompt }) => {
+    const spliced: Layer[] = [];
+    const payload = payloadOf(delivery, prompt, (layer) =>
+      layer.text.length < WORTH_SPLICING ? layer.text : standIn + (spliced.push(layer) - 1),
+    );
+    const [start = "", ...rest] = JSON.stringify(payload).split(standIn);
+    const chunks: Chunks = [];
+    let text = `${JSON.stringify(facts).slice(0, -1)},${start.slice(1)}`;
+    for (const after of rest) {
+      const layer = spliced[Number(after[0])] as Layer;
+      for (const piece of layer.pieces ?? [layer]) {
+        if (piece.text.length < WORTH_SPLICING) text += inJson(piece);
+        else {
+          chunks.push(text, encoded.getOrInsertComputed(piece, encode));
+          text = "";
+        }
+      }
+      text += after.slice(1);
+    }
+    chunks.push(text);
+    return chunks;
+  };
 }

@@ -1,5 +1,5 @@
+import { type CachingModel, type Marker, takes } from "../cache/facts.ts";
 import type { Retention } from "../contract/codes.ts";
-import type { Marker, Model } from "../engine/models.ts";
 
 /** What a provider format is made from. A format must treat the texts as opaque: over HTTP they are stand-ins. */
 export interface Wire {
@@ -8,12 +8,7 @@ export interface Wire {
   cacheKey: string;
   /** One that this format can ask of this model. */
   retention: Retention;
-  model: Model;
-}
-
-/** A marker that a model does not take fails the call, so where support is unknown there is none. */
-export function takes(model: Model, marker: Marker): boolean {
-  return model.facts.markers.includes(marker);
+  model: CachingModel;
 }
 
 export function sends({ retention, model }: Wire, marker: Marker): boolean {

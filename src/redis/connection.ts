@@ -4,8 +4,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { checkUrl } from "./url.ts";
 import { createWatchdog, type Watchdog } from "./watchdog.ts";
 
-/** Its message is one word, such as `ECONNREFUSED` or `OOM`: Redis's own may quote a password or a prompt. */
-export class RedisFailure extends Error {}
+export class RedisFailure extends Error {
+  /** One word, such as `ECONNREFUSED` or `OOM`. Redis's own message may quote a password or a prompt. */
+  readonly code: string;
+
+  constructor(code: string) {
+    super(code);
+    this.code = code;
+  }
+}
 
 /** For a `catch` that can do without Redis, but should hide no other fault. */
 export function tolerateFailure(error: unknown): void {
@@ -136,8 +143,8 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
   return {
     send,
     run: <T>({ source, sha }: Script, key: string, args: string[]) =>
-      send<T>(["EVALSHA", sha, "1", key, ...args]).catch((error: Error) => {
-        if (error.message !== "NOSCRIPT") throw error;
+      send<T>(["EVALSHA", sha, "1", key, ...args]).catch((error: RedisFailure) => {
+        if (error.code !== "NOSCRIPT") throw error;
         return send<T>(["EVAL", source, "1", key, ...args]);
       }),
     close: () => closing.abort(),

@@ -1,26 +1,17 @@
+/** Wires the catalog, the stores and the memos together. */
+import { type Built, build, resolve } from "../build/build.ts";
+import { type Builder, createAssembler } from "../build/builder.ts";
+import { pace } from "../build/pace.ts";
+import { type Previewed, preview, type Rendered, render } from "../build/preview.ts";
+import { createSessionTextWatch } from "../cache/warmth.ts";
 import type { CatalogError } from "../catalog/fault.ts";
 import { openCatalog } from "../catalog/live.ts";
-import type { CatalogReply, ResolveReply, Warning } from "../contract/replies.ts";
-import type { BuildRequest } from "../contract/requests.ts";
-import type { StatsReply } from "../contract/stats.ts";
-import { scaleTokens } from "../engine/models.ts";
-import type { Work } from "../engine/work.ts";
-import { grantedRetention } from "../providers/retention.ts";
-import type { SessionRecord } from "../sessions/store.ts";
-import type { Vitals } from "../stats/metrics.ts";
+import type { BuildRequest, CatalogReply, ResolveReply, StatsReply } from "../contract/types.ts";
+import { createSessions, type Sessions } from "../sessions/operator.ts";
+import type { Ledger } from "../stats/ledger.ts";
 import { reportStats } from "../stats/report.ts";
-import { createSessionTextWatch } from "../stats/session-text.ts";
 import { encoding } from "../tokens/encoding.ts";
-import { createMeter } from "../tokens/meter.ts";
-import { warnDegraded, withSession } from "./commit.ts";
-import { type Built, compose, render, resolve, warningsOf } from "./compose.ts";
-import { fullTokensOf, type Layers } from "./layers.ts";
-import { createMemos } from "./memos.ts";
-import { pace } from "./pace.ts";
-import { type Previewed, preview } from "./preview.ts";
-import { createSessions, type Sessions } from "./sessions.ts";
 import { openStores, type StoreOptions } from "./stores.ts";
-import { findSubject, type Subject } from "./subject.ts";
 
 export interface ServiceOptions extends StoreOptions {
   /** A catalog folder to lay over the shipped one. */
@@ -37,13 +28,22 @@ export interface ServiceOptions extends StoreOptions {
   onReload?(result: { revision: string } | CatalogError): void;
 }
 
+/** The state of one process. Metrics read it at each scrape, so that a request pays for none but its latency. */
+export interface Vitals {
+  ledger: Ledger;
+  pins: number;
+  evictions: number;
+  reloads: { ok: number; failed: number };
+  catalogFailing: boolean;
+  degradedCalls: number;
+}
+
 /** The product, for requests that are already validated. The library and the HTTP routes are two doors to it. */
 export interface Service {
   resolve(request: BuildRequest): Promise<ResolveReply>;
   build(request: BuildRequest): Promise<Built>;
   preview(request: BuildRequest): Promise<Previewed>;
-  /** A preview's text alone. */
-  render(request: BuildRequest): Promise<{ layers: Layers; warnings: Warning[] }>;
+  render(request: BuildRequest): Promise<Rendered>;
   sessions: Sessions;
   stats(agent: string | undefined): Promise<StatsReply>;
   catalog(): CatalogReply;
@@ -56,107 +56,62 @@ export interface Service {
 
 export async function createService(options: ServiceOptions = {}): Promise<Service> {
   const { clock = Date.now } = options;
+  const assembler = createAssembler(options.disableTools);
   const reloads = { ok: 0, failed: 0 };
+  let degradedCalls = 0;
+
   const onReload: ServiceOptions["onReload"] = (result) => {
     reloads["revision" in result ? "ok" : "failed"]++;
     options.onReload?.(result);
   };
-  const live = await openCatalog({ ...options, onReload, createMeter }, pace);
+  const catalog = await openCatalog({ ...options, onReload, createMeter: assembler.createMeter }, pace);
   const stores = await openStores(options, clock()).catch((error) => {
-    live.close();
+    catalog.close();
     throw error;
   });
-  const { sessions: store, stats } = stores;
-  const watchSessionText = createSessionTextWatch();
-  const memos = createMemos();
-  const composer = { memos, disabledTools: options.disableTools ?? [] };
-  let degradedCalls = 0;
-
-  const subjectOf = (request: BuildRequest): Promise<Subject> =>
-    findSubject(request, live.current, memos, store, clock());
-  const onDegraded = (): number => degradedCalls++;
-
-  async function readOnly<T extends { facts: { warnings: Warning[] } }>(
-    request: BuildRequest,
-    work: (subject: Subject, record: SessionRecord | undefined) => Work<T>,
-  ): Promise<T> {
-    const subject = await subjectOf(request);
-    const slot = subject.key && (await store.peek(subject.key));
-    const result = await pace(work(subject, slot?.record));
-    if (slot?.degraded) warnDegraded(result.facts);
-    return result;
-  }
+  const { sessions, stats } = stores;
+  const builder: Builder = {
+    ...assembler,
+    catalog,
+    sessions,
+    stats,
+    clock,
+    watchSessionText: createSessionTextWatch(),
+    onDegraded: () => degradedCalls++,
+  };
 
   return {
-    async resolve(request) {
-      const subject = await subjectOf(request);
-      return (await withSession(subject, store, onDegraded, (record) => resolve(subject, record))).facts;
-    },
-
-    async build(request) {
-      const subject = await subjectOf(request);
-      const built = await withSession(subject, store, onDegraded, (record) => pace(compose(subject, record, composer)));
-      const { facts, run, layers, delivery } = built;
-      const retention = grantedRetention(delivery);
-      stats.record({
-        at: subject.now,
-        agent: subject.agent.id,
-        inline: typeof request.agent !== "string",
-        mode: facts.mode,
-        runKind: facts.runKind,
-        model: run.model,
-        retention,
-        cacheKey: delivery.cacheKey,
-        tokens: facts.tokens.total,
-        prefixTokens: facts.tokens.prefix,
-        fullTokens:
-          run.mode === "full"
-            ? facts.tokens.prefix
-            : scaleTokens(await pace(fullTokensOf(run, memos, layers.prefix)), run.model.facts),
-        withSession: watchSessionText(subject.now, run.model, retention, facts, layers.session.hash),
-        memoized: layers.memoized,
-        changed: facts.cache.changed,
-      });
-      return built;
-    },
-
-    preview: (request) => readOnly(request, (subject, record) => preview(subject, record, composer)),
-
-    async render(request) {
-      const { layers, facts } = await readOnly(request, function* (subject, record) {
-        const { decision, layers } = yield* render(subject, record, composer);
-        return { layers, facts: { warnings: warningsOf(subject, decision, layers) } };
-      });
-      return { layers, warnings: facts.warnings };
-    },
-
-    sessions: createSessions(store, clock),
+    resolve: (request) => resolve(request, builder),
+    build: (request) => build(request, builder),
+    preview: (request) => preview(request, builder),
+    render: (request) => render(request, builder),
+    sessions: createSessions(sessions, clock),
     stats: async (agent) => reportStats(await stats.read(), agent),
 
     catalog() {
-      const { revision, agents, templates } = live.current;
+      const { revision, agents, templates } = catalog.current;
       return {
         revision,
         agents: [...agents.keys()],
         variants: [...templates.models.variants],
         roles: [...templates.roles.keys()],
         warnings: [...agents.values()].flatMap((agent) => agent.warnings),
-        lastError: live.lastError?.message ?? null,
+        lastError: catalog.lastError?.message ?? null,
       };
     },
 
     vitals: () => ({
       ledger: stats.own,
-      ...store.usage(),
+      ...sessions.usage(),
       reloads,
-      catalogFailing: live.lastError !== undefined,
+      catalogFailing: catalog.lastError !== undefined,
       degradedCalls,
     }),
     warm: () => void encoding(),
-    reload: live.reload,
+    reload: catalog.reload,
 
     async close() {
-      live.close();
+      catalog.close();
       await stores.close();
     },
   };

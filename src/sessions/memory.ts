@@ -47,7 +47,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
       };
       table.forEach((entry, key) => {
         if (key <= after || (bound !== undefined && key > bound)) return;
-        const record = { pin: entry.pin, last: entry.last, changes: entry.changes, tools: undefined, saved: undefined };
+        const record = { pin: entry.pin, changes: entry.changes };
         if (matches(record) && page.push({ key, record, lastUsedAt: entry.lastUsedAt }) > 4 * PAGE) trim();
       });
       trim();

@@ -1,4 +1,5 @@
 import { PromptgateError } from "../contract/error.ts";
+import type { Limits } from "../engine/call.ts";
 import type { BuildRecord, Change } from "../engine/history.ts";
 import type { HashedLayer } from "../engine/layer.ts";
 import type { Pin } from "../engine/pins.ts";
@@ -15,14 +16,15 @@ export interface SavedChild {
 export interface SessionRecord {
   pin: Pin;
   last: BuildRecord | undefined;
+  limits: Limits | undefined;
   changes: readonly Change[];
-  /** The tools of the last build. `last.tools` is their id. */
+  /** The tools of the last build. `limits.toolsId` is their id. */
   tools: readonly string[] | undefined;
   saved: SavedChild | undefined;
 }
 
 export function withPin(record: SessionRecord | undefined, pin: Pin): SessionRecord {
-  return { last: undefined, changes: [], tools: undefined, saved: undefined, ...record, pin };
+  return { last: undefined, limits: undefined, changes: [], tools: undefined, saved: undefined, ...record, pin };
 }
 
 /** What a key held at one moment. */
@@ -35,9 +37,12 @@ export interface Slot {
   degraded?: boolean;
 }
 
+/** What an operator sees of a session. */
+export type PinAndChanges = Pick<SessionRecord, "pin" | "changes">;
+
 export interface ListedSession {
   key: string;
-  record: SessionRecord;
+  record: PinAndChanges;
   lastUsedAt: number;
 }
 
@@ -60,6 +65,13 @@ export const PAGE = 100;
 /** The least time that a released key keeps its version: longer than any call lasts. */
 export const RELEASE_MS = 300_000;
 
+/** Every round of a race has a winner, so only a key that very many calls change at once can use these up. */
+export const MOST_ROUNDS = 100;
+
+export function tooBusy(): PromptgateError {
+  return new PromptgateError("overloaded", "Too many calls are changing this session at once.");
+}
+
 export function storeUnavailable(): PromptgateError {
   return new PromptgateError("store-unavailable", "The session store is out of reach.");
 }
@@ -75,7 +87,7 @@ export interface SessionStore {
   /** An operator's compare-and-set, which is stored or refused but never held. No record releases the key. */
   overrule(key: KeyFacts, seen: Slot, record: SessionRecord | undefined, now: number): Promise<boolean>;
   list(
-    matches: (record: SessionRecord) => boolean,
+    matches: (record: PinAndChanges) => boolean,
     cursor: string | undefined,
   ): Promise<{ sessions: ListedSession[]; cursor: string | null }>;
   /** Of this process's own memory. */

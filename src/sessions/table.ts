@@ -12,7 +12,7 @@ export interface Row<V> {
   lastUsedAt: number;
 }
 
-export interface Entry<V> extends Pick<SessionRecord, "pin" | "last" | "changes"> {
+export interface Entry<V> extends Pick<SessionRecord, "pin" | "last" | "limits" | "changes"> {
   version: V;
   lastUsedAt: number;
   hasSaved: boolean;
@@ -50,8 +50,7 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   function shared(build: BuildRecord): BuildRecord {
     const id = build.prefixHash + build.sessionHash;
     const known = builds.get(id);
-    if (known && sameRecord(known, build) && known.plan === build.plan && known.unattended === build.unattended)
-      return known;
+    if (known && sameRecord(known, build)) return known;
     builds.set(id, build);
     return build;
   }
@@ -76,9 +75,13 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   const background = createPool();
   const poolOf = (key: KeyFacts): LRUCache<string, Entry<V>> => (key.background ? background : chats);
 
-  function rowOf(key: string, { pin, last, changes, hasSaved, version, lastUsedAt }: Entry<V>): Row<V> {
-    const tools = last && toolLists.get(last.tools);
-    return { version, record: { pin, last, changes, tools, saved: hasSaved ? saved.get(key) : undefined }, lastUsedAt };
+  function rowOf(key: string, { pin, last, limits, changes, hasSaved, version, lastUsedAt }: Entry<V>): Row<V> {
+    const tools = limits && toolLists.get(limits.toolsId);
+    return {
+      version,
+      record: { pin, last, limits, changes, tools, saved: hasSaved ? saved.get(key) : undefined },
+      lastUsedAt,
+    };
   }
 
   return {
@@ -93,16 +96,17 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
       return entry && rowOf(key.key, entry);
     },
 
-    set(key, { version, record: { pin, last, changes, tools, saved: child }, lastUsedAt }) {
+    set(key, { version, record: { pin, last, limits, changes, tools, saved: child }, lastUsedAt }) {
       poolOf(key).set(key.key, {
         pin,
         last: last && shared(last),
+        limits,
         changes,
         version,
         lastUsedAt,
         hasSaved: child !== undefined,
       });
-      if (last && tools && !toolLists.has(last.tools)) toolLists.set(last.tools, tools);
+      if (limits && tools && !toolLists.has(limits.toolsId)) toolLists.set(limits.toolsId, tools);
       if (child) saved.set(key.key, child);
     },
 

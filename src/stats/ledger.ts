@@ -1,8 +1,9 @@
 /** Counts of what was built. A ledger is bounded whatever callers send. */
+
+import { cacheTerms, type Usage } from "../cache/terms.ts";
+import { isWarm } from "../cache/warmth.ts";
 import { type ChangeCause, MODES, type Mode, type Retention, RUN_KINDS, type RunKind } from "../contract/codes.ts";
-import { joinKey } from "../engine/keys.ts";
 import type { Model } from "../engine/models.ts";
-import { cacheTerms, type Usage } from "./cache-terms.ts";
 
 export interface BuildEvent {
   at: number;
@@ -80,7 +81,7 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   const prefix = ledger.prefixes.get(id);
   if (prefix) {
     prefix.builds++;
-    if (isWarmAt(prefix, at)) prefix.warm++;
+    if (isWarm(prefix.terms, prefix.lastAt, at)) prefix.warm++;
     if (event.withSession) prefix.withSession++;
     if (event.withSession === "warm") prefix.warmWithSession++;
     prefix.lastAt = Math.max(prefix.lastAt, at);
@@ -109,15 +110,15 @@ export function nameIn({ agents }: Ledger, id: string, inline: boolean): string 
 }
 
 export function trafficOf(ledger: Ledger, id: string): AgentTraffic {
-  const known = ledger.agents.get(id);
-  if (known) return known;
+  return ledger.agents.getOrInsertComputed(id, noTraffic);
+}
+
+function noTraffic(): AgentTraffic {
   const zeros = { builds: 0, memoHits: 0, tokens: 0, maxTokens: 0, tokensSaved: 0 };
   const tallies = [false, true].flatMap((inline) =>
     MODES.flatMap((mode) => RUN_KINDS.map((runKind) => ({ inline, mode, runKind, ...zeros }))),
   );
-  const traffic = { tallies, changes: {} };
-  ledger.agents.set(id, traffic);
-  return traffic;
+  return { tallies, changes: {} };
 }
 
 export function tallyOf(
@@ -129,16 +130,12 @@ export function tallyOf(
 }
 
 export function prefixId(key: string, mode: Mode, retention: Retention, model: string | null, agent: string): string {
-  return joinKey(key, mode, retention, String(model), agent);
+  return `${key} ${mode} ${retention} ${model} ${agent}`;
 }
 
 export function addPrefix(ledger: Ledger, id: string, prefix: PrefixTraffic): void {
   if (ledger.prefixes.size >= 2 * PREFIXES_KEPT) ledger.prefixes = new Map(busiest(ledger.prefixes, PREFIXES_KEPT));
   ledger.prefixes.set(id, prefix);
-}
-
-export function isWarmAt({ terms, lastAt }: PrefixTraffic, at: number): boolean {
-  return terms !== null && at - lastAt <= terms.lifetime * 1000;
 }
 
 /** By builds, so that a flood of one-off prefixes cannot push out the ones that matter. */

@@ -1,9 +1,9 @@
 /** Adding one ledger to another. */
+import { isWarm } from "../cache/warmth.ts";
 import { CHANGE_CAUSES } from "../contract/codes.ts";
 import {
   type AgentTraffic,
   addPrefix,
-  isWarmAt,
   type Ledger,
   nameIn,
   OTHER_AGENTS,
@@ -49,7 +49,9 @@ export function addEntries(ledger: Ledger, { agents, prefixes }: Entries): void 
       continue;
     }
     // Each side took its own first build for cold. Unless a cache's lifetime lies between them, one of the two was not.
-    prefix.warm += more.warm + Number(isWarmAt(prefix, more.firstAt) && isWarmAt(more, prefix.firstAt));
+    const overlap =
+      isWarm(prefix.terms, prefix.lastAt, more.firstAt) && isWarm(more.terms, more.lastAt, prefix.firstAt);
+    prefix.warm += more.warm + Number(overlap);
     for (const field of ["builds", "withSession", "warmWithSession"] as const) prefix[field] += more[field];
     prefix.firstAt = Math.min(prefix.firstAt, more.firstAt);
     prefix.lastAt = Math.max(prefix.lastAt, more.lastAt);

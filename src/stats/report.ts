@@ -1,10 +1,10 @@
+import { loadEstimator, sumEstimates } from "../cache/prices.ts";
+import { judge } from "../cache/verdict.ts";
 import { CHANGE_CAUSES, RUN_KINDS } from "../contract/codes.ts";
 import type { Figures, StatsReply } from "../contract/stats.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { byCodePoint } from "../engine/text.ts";
-import { judge } from "./cache-terms.ts";
 import { busiest, type Ledger, type Tally } from "./ledger.ts";
-import { loadEstimator, sumEstimates } from "./prices.ts";
 
 const PREFIXES_SHOWN = 100;
 

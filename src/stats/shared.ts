@@ -1,7 +1,7 @@
 /** The ledger that replicas share, as text. */
 import * as z from "zod";
-import { CHANGE_CAUSES, MODES, RETENTIONS, RUN_KINDS } from "../contract/codes.ts";
-import { readJson } from "../redis/json.ts";
+import { MODES, RETENTIONS, RUN_KINDS } from "../contract/codes.ts";
+import { readableItems, readJson } from "../redis/json.ts";
 import type { Entries } from "./merge.ts";
 
 /** Raise it for any change that an older replica would misread. */
@@ -22,8 +22,8 @@ const Shared: z.ZodType<Shared> = z.object({
     z.tuple([
       z.string(),
       z.object({
-        changes: z.partialRecord(z.enum(CHANGE_CAUSES), Count),
-        tallies: z.array(
+        changes: z.record(z.string(), Count),
+        tallies: readableItems(
           z.object({
             inline: z.boolean(),
             mode: z.enum(MODES),
@@ -38,7 +38,7 @@ const Shared: z.ZodType<Shared> = z.object({
       }),
     ]),
   ),
-  prefixes: z.array(
+  prefixes: readableItems(
     z.object({
       key: z.string(),
       agent: z.string(),

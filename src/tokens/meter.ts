@@ -29,41 +29,47 @@ const COST_PER_PAUSE = 1000;
 const SAMPLES = 48;
 const SAMPLE_LENGTH = 24;
 
-const memo = (maxSize: number): LRUCache<string, Counted> =>
-  new LRUCache({ maxSize, sizeCalculation: (_, key) => 2 * key.length + 160 });
-const byPiece = memo(10 * 2 ** 20);
-const byBlock = memo(16 * 2 ** 20);
+type Memo = LRUCache<string, Counted>;
 
-interface Allowance {
+interface MeterState {
+  byPiece: Memo;
+  byBlock: Memo;
   spent: number;
+  /** The blocks that this meter has paid for. */
   charged: Set<string>;
 }
 
-/** One allowance, for all the texts given to the result. A block that it has counted before is not charged again. */
-export function createMeter(): Meter {
-  const allowance = { spent: 0, charged: new Set<string>() };
-  return (text, enough = Number.POSITIVE_INFINITY) => countBlocks(text, enough, allowance);
+/** Gives a function that makes meters. They share their memos, and each has one allowance for all that it counts. */
+export function createMeters(): () => Meter {
+  const memo = (mebibytes: number): Memo =>
+    new LRUCache({ maxSize: mebibytes * 2 ** 20, sizeCalculation: (_, key) => 2 * key.length + 160 });
+  const [byPiece, byBlock] = [memo(10), memo(16)];
+  return () => {
+    const meter = { byPiece, byBlock, spent: 0, charged: new Set<string>() };
+    return (text, enough = Number.POSITIVE_INFINITY) => countBlocks(text, enough, meter);
+  };
 }
 
-function* countBlocks(text: string, enough: number, allowance: Allowance): Work<Count> {
+function* countBlocks(text: string, enough: number, meter: MeterState): Work<Count> {
+  const { byPiece, byBlock } = meter;
   const keepBlocks = text.length >= SHORT_TEXT;
   let tokens = 0;
   let exact = true;
   for (let start = 0, blocks = 1; start < text.length && tokens <= enough; blocks++) {
     const { end, clean } = blockEnd(text, start);
     const block = text.slice(start, end);
-    const isNew = !allowance.charged.has(block);
-    if (isNew && allowance.spent > ALLOWANCE)
-      return { tokens: tokens + (yield* estimate(text.slice(start))), exact: false };
+    const isNew = !meter.charged.has(block);
+    if (isNew && meter.spent > ALLOWANCE)
+      return { tokens: tokens + (yield* estimate(text.slice(start), byPiece)), exact: false };
 
     let counted = keepBlocks ? byBlock.get(block) : undefined;
     if (!counted) {
-      counted = yield* countPieces(block);
+      counted = yield* countPieces(block, byPiece);
       if (keepBlocks) byBlock.set(detach(block), counted);
     }
     if (isNew) {
-      allowance.charged.add(block);
-      allowance.spent += counted.cost;
+      meter.charged.add(block);
+      meter.spent += counted.cost;
     }
     tokens += counted.tokens;
     exact &&= clean && counted.exact;
@@ -73,7 +79,7 @@ function* countBlocks(text: string, enough: number, allowance: Allowance): Work<
   return { tokens, exact };
 }
 
-function* countPieces(text: string): Work<Counted> {
+function* countPieces(text: string, byPiece: Memo): Work<Counted> {
   const { pieces } = encoding();
   const total = { tokens: 0, exact: true, cost: 1 };
   let unpaused = 0;
@@ -110,13 +116,13 @@ function countPiece(piece: string): Counted {
 }
 
 /** From samples spread evenly. Their edges split some tokens, so it errs high, which is the safe side for a budget. */
-function* estimate(text: string): Work<number> {
-  if (text.length <= SAMPLES * SAMPLE_LENGTH) return (yield* countPieces(text)).tokens;
+function* estimate(text: string, byPiece: Memo): Work<number> {
+  if (text.length <= SAMPLES * SAMPLE_LENGTH) return (yield* countPieces(text, byPiece)).tokens;
   let tokens = 0;
   for (let index = 0; index < SAMPLES; index++) {
     const start = Math.floor((index * text.length) / SAMPLES);
-    tokens += (yield* countPieces(text.slice(wholeCharacter(text, start), wholeCharacter(text, start + SAMPLE_LENGTH))))
-      .tokens;
+    const sample = text.slice(wholeCharacter(text, start), wholeCharacter(text, start + SAMPLE_LENGTH));
+    tokens += (yield* countPieces(sample, byPiece)).tokens;
     yield;
   }
   return Math.ceil((tokens * text.length) / (SAMPLES * SAMPLE_LENGTH));

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { type Files, openGate } from "../support/catalog.ts";
-import { occurrences, openBot, section, skill, under } from "./harness.ts";
+import { type Files, openGate, tempFolder } from "../support/catalog.ts";
+import { postJson } from "../support/launch.ts";
+import { startServer } from "../support/server.ts";
+import { faultsIn, occurrences, openBot, section, skill, under } from "./harness.ts";
 
 const FILES = {
   "TOOLS.md": "The printer is upstairs.",
@@ -81,6 +83,56 @@ describe("an agent's files", () => {
   it("are warned of when the agent leaves their section out", async () => {
     const bot = await openBot({ "agent.yaml": "omit: [team]", "TEAM.md": "Us." });
     expect(bot.warned).toEqual(["file-unused TEAM.md"]);
+  });
+
+  it("are never loaded twice", async () => {
+    const text = "# Work\n<!-- modes: full, task -->\nRun the tests.\n";
+    for (const twin of [text.replaceAll("\n", "\r\n"), { link: "AGENTS.md" }, "@AGENTS.md\n"]) {
+      const bot = await openBot({ "AGENTS.md": text, "CLAUDE.md": twin });
+      expect(bot.shown).toEqual(["AGENTS.md"]);
+      // An orchestrator that works in the agent's own repository sends the same file again.
+      const { prefix, session } = await bot.render({ context: { files: [{ path: "AGENTS.md", content: text }] } });
+      expect(occurrences(prefix + session, "Run the tests.")).toBe(1);
+    }
+  });
+
+  it("reach the model without the notes about them", async () => {
+    const notes = '---\ntitle: "Template"\n# a comment\ndate created: today\nread_when:\n- starting\n---\n\n';
+    const bot = await openBot({
+      "SOUL.md": `${notes}Calm.`,
+      "HEARTBEAT.md": `${notes}# Heartbeat\n\n<!-- Add tasks\nbelow. -->\n\n## Daily\n- [ ]\n\n# Keep it empty to skip.`,
+    });
+    expect(bot.prefix).toContain('<file path="SOUL.md">\nCalm.\n</file>');
+    expect((await bot.render({ runKind: "heartbeat" })).turn).toBe("");
+  });
+
+  it("give the same bytes in any order, locale or time zone", async () => {
+    const files = Object.entries<Files[string]>({
+      ...Object.fromEntries(["b", "ä", "A", "I"].map((name) => [`skills/${name}/SKILL.md`, skill(name)])),
+      "IDENTITY.md": "An otter.",
+      "AGENTS.md": "Work.",
+      "CLAUDE.md": "Work.",
+      "agents.md": "Rest.",
+    });
+    async function buildIn(entries: typeof files, env: Record<string, string>, tools: string[]) {
+      const { url } = await startServer(
+        ["--templates", tempFolder(under("agents/bot", Object.fromEntries(entries)))],
+        env,
+      );
+      const { prompt, cache, revision } = await (await postJson(`${url}/build`, { agent: "bot", tools })).json();
+      return { prompt, key: cache.key, revision };
+    }
+    const [first, second] = await Promise.all([
+      buildIn(files, { LANG: "C", LC_ALL: "C", TZ: "UTC" }, ["read", "Zip", "exec"]),
+      buildIn(files.toReversed(), { LANG: "tr_TR.UTF-8", LC_ALL: "tr_TR.UTF-8", TZ: "Pacific/Kiritimati" }, [
+        "exec",
+        "read",
+        "Zip",
+        "read",
+      ]),
+    ]);
+    expect(first.prompt.prefix.match(/(?<=Does )./g)).toEqual(["A", "I", "b", "ä"]);
+    expect(second).toEqual(first);
   });
 });
 
@@ -235,5 +287,17 @@ describe("an inline agent", () => {
     });
     expect(occurrences(prefix, text)).toBe(1);
     expect(warnings).toMatchObject([{ code: "file-unused", file: "NOTES.md" }]);
+  });
+});
+
+describe("a mistyped setting", () => {
+  it("is refused, in a file and in a request", async () => {
+    const faultIn = async (path: string, text: string) => (await faultsIn({ [path]: text }, false)).join();
+    expect(await faultIn("agents/a/agent.yaml", "mode: minmal")).toMatch(/agent.yaml:1: mode: "minmal"/);
+    expect(await faultIn("agents/a/agent.yaml", "promptMode: task")).toMatch(/agent.yaml:1: promptMode/);
+    expect(await faultIn("sections/x.md", "---\nmodes: [ful]\n---\nX.")).toMatch(/x.md:2: modes.0: "ful"/);
+    const gate = await openGate();
+    await expect(gate.build({ agent: "coder", mode: "minmal" } as never)).rejects.toThrow(/"minmal"/);
+    await expect(gate.build({ agent: { id: "a", promptMode: "task" } } as never)).rejects.toThrow(/promptMode/);
   });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseSkillFile } from "../../src/catalog/agents/skill-file.ts";
 import { CatalogError } from "../../src/catalog/fault.ts";
@@ -73,7 +73,7 @@ function readAgent(texts: Record<string, string>) {
 }
 
 describe("on any text", () => {
-  it("a section is loaded, or refused at a line that it has", () => {
+  it("a section is loaded, or refused at a line that it has", async () => {
     const compile = createCompiler(new Map([["p", { file: "p.md", text: "P." }]]));
     const file = fc.oneof(
       textOf(YAML).map((yaml) => `---\nmodes: [full]\n${yaml}\n---\nOne.`),
@@ -91,10 +91,10 @@ describe("on any text", () => {
         }
       }
     });
-    fc.assert(holds, SEEDED);
+    await fc.assert(holds, SEEDED);
   });
 
-  it("a skill has a description of one line, or a problem", () => {
+  it("a skill has a description of one line, or a problem", async () => {
     const file = fc.oneof(
       textOf(YAML).map((yaml) => `---\n${yaml}\n---\n`),
       textOf(MARKDOWN, YAML),
@@ -103,24 +103,24 @@ describe("on any text", () => {
       const parsed = parseSkillFile(text);
       expect("problem" in parsed ? parsed.problem : `${parsed.name ?? ""}${parsed.description}`).toMatch(/^.+$/);
     });
-    fc.assert(holds, SEEDED);
+    await fc.assert(holds, SEEDED);
   });
 
-  it("Markdown's blocks join to give the text back", () => {
+  it("Markdown's blocks join to give the text back", async () => {
     const holds = fc.property(textOf(MARKDOWN), (text) => {
       expect(finish(splitBlocks(text)).reduce((joined, block) => joined + block.text, "")).toBe(text);
     });
-    fc.assert(holds, SEEDED);
+    await fc.assert(holds, SEEDED);
   });
 
-  it("an agent's file loses nothing in full mode but its gates", () => {
+  it("an agent's file loses nothing in full mode but its gates", async () => {
     const text = textOf(MARKDOWN, IMPORTS);
     const words = (content: string) => content.replaceAll("<!-- modes: full -->", "").replace(/\s/g, "");
     const holds = fc.property(text, text, (first, second) => {
       for (const { content, byMode } of readAgent({ "AGENTS.md": first, "a.md": second }))
         expect(words(byMode.full)).toBe(words(content));
     });
-    fc.assert(holds, SEEDED);
+    await fc.assert(holds, SEEDED);
   });
 });
 

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -109,7 +109,7 @@ describe("an edit arrives", () => {
     await live.arrives("Fresh.", "new");
     for (const path of ["agents/new", "agents/bot/.claude/skills/group"]) rmSync(live.path(path), { recursive: true });
     await eventually(() => live.gate.catalog().agents).not.toContain("new");
-    await eventually(live.prefix).not.toContain("Does a.");
+    await eventually(() => live.prefix()).not.toContain("Does a.");
   });
 
   it("in a workspace that is never quiet", async () => {
@@ -129,6 +129,26 @@ describe("an edit arrives", () => {
     await live.arrives("Bold.");
     expect((await cacheOf("bot")).key).not.toBe(bot.key);
     expect(await cacheOf("other")).toEqual({ key: other.key, memoized: true, changed: [] });
+  });
+
+  it("with the same size and time, or in a ConfigMap, and cache.changed says why", async () => {
+    const folder = tempFolder({ "agents/edited/SOUL.md": "Be calm." });
+    const file = join(folder, "agents/edited/SOUL.md");
+    utimesSync(file, 1e9, 1e9);
+    mountConfigMap(join(folder, "agents/mounted"), { "SOUL.md": "Be calm." });
+    const gate = await openGate(undefined, { templates: folder, watch: true });
+    const agents = ["edited", "mounted"];
+    for (const agent of agents) await gate.build({ agent, sessionKey: agent });
+
+    const { size, mtimeMs } = statSync(file);
+    writeFiles(folder, { "agents/edited/SOUL.md": "Be bold." });
+    utimesSync(file, 1e9, 1e9);
+    expect(statSync(file)).toMatchObject({ size, mtimeMs });
+    await eventually(async () => (await gate.render({ agent: "edited" })).prefix).toContain("Be bold.");
+    mountConfigMap(join(folder, "agents/mounted"), { "SOUL.md": "Be bold." });
+    await eventually(async () => (await gate.render({ agent: "mounted" })).prefix).toContain("Be bold.");
+    for (const agent of agents)
+      expect((await gate.build({ agent, sessionKey: agent })).cache.changed).toEqual(["agent"]);
   });
 });
 

@@ -117,3 +117,28 @@ it("names only pinned skills in minimal, or where the rest can be searched for",
   expect((await bot.render({ tools: ["skill_search"] })).prefix.match(/Does \w/g)).toEqual(["Does z"]);
   expect(bot.warnings).toMatchObject([{ code: "pinned-skill-missing", message: expect.stringContaining('"gone"') }]);
 });
+
+describe("skills as people write them", () => {
+  it("are all listed, or warned of", async () => {
+    const bot = await openBot({
+      "skills/a/SKILL.md": skill("a", "Tidy logs. Best for: noisy builds"),
+      "skills/b/SKILL.md": skill("b", "Walk a tree.\nargument-hint: [dir] then [depth]"),
+      "skills/c/SKILL.md": `\uFEFF${skill("c").replaceAll("\n", "\r\n")}`,
+      "skills/d/SKILL.md": skill("d", ">-\n  Folded over\n  two lines."),
+      "skills/e/SKILL.md": "# E\n\nNo front\nmatter.\n\nSteps.",
+      ".agents/skills/f/SKILL.md": skill("f"),
+      ".codex/skills/g/SKILL.md": skill("g"),
+      "skills/hopeless/SKILL.md": "\n---\nname: hopeless\n",
+    });
+    expect(bot.skills).toEqual([
+      "a (skills/a/SKILL.md): Tidy logs. Best for: noisy builds",
+      "b (skills/b/SKILL.md): Walk a tree.",
+      "c (skills/c/SKILL.md): Does c.",
+      "d (skills/d/SKILL.md): Folded over two lines.",
+      "e (skills/e/SKILL.md): No front matter.",
+      "f (.agents/skills/f/SKILL.md): Does f.",
+      "g (.codex/skills/g/SKILL.md): Does g.",
+    ]);
+    expect(bot.warnings).toMatchObject([{ code: "skill-invalid", file: "skills/hopeless/SKILL.md", line: 2 }]);
+  });
+});

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { compareModes } from "../../src/authoring/compare.ts";
 import { comparisonReport } from "../../src/cli/output/comparison.ts";
 import { table } from "../../src/cli/output/table.ts";
-import { compareModes } from "../../src/service/compare.ts";
 import { openGate, tempFolder } from "../support/catalog.ts";
 import { AS_TERMINAL, promptgate, section } from "./harness.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { diffCatalogs } from "../../src/service/diff/index.ts";
-import { patchOf } from "../../src/service/diff/patches.ts";
+import { diffCatalogs } from "../../src/authoring/diff/index.ts";
+import { patchOf } from "../../src/authoring/diff/patches.ts";
 import { type Files, openGate, tempFolder } from "../support/catalog.ts";
 import { promptgate, section } from "./harness.ts";
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createAgentFolder } from "../../src/service/init/index.ts";
-import { findNotices } from "../../src/service/init/notices.ts";
-import { proposeModes } from "../../src/service/init/propose.ts";
-import { splitPrompt } from "../../src/service/init/split.ts";
+import { createAgentFolder } from "../../src/authoring/init/index.ts";
+import { findNotices } from "../../src/authoring/init/notices.ts";
+import { proposeModes } from "../../src/authoring/init/propose.ts";
+import { splitPrompt } from "../../src/authoring/init/split.ts";
 import { type Files, openGate, tempFolder } from "../support/catalog.ts";
 import { promptgate, section } from "./harness.ts";
 
@@ -89,8 +89,9 @@ describe("one long prompt", () => {
       ],
       ...["```", "~~~", "key: value", "{{ a }} {% if", "<!-- modes: task -->", "\u3000中文"],
     );
-    const texts = fc
-      .sample(fc.array(line, { minLength: 1, maxLength: 25, size: "max" }), { seed: 7, numRuns: 150 })
+    const texts = (
+      await fc.sample(fc.array(line, { minLength: 1, maxLength: 25, size: "max" }), { seed: 7, numRuns: 150 })
+    )
       .map((lines) => lines.join("\n"))
       .filter((text) => text.trim());
     const moved = texts.map((text, index) => {

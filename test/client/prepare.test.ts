@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { prepareRequest } from "../../src/client/index.ts";
 import { HISTORIES } from "../providers/histories.ts";
@@ -179,7 +179,7 @@ describe.each(Object.keys(MODELS))("prepareRequest over a conversation in %s", (
     const reply = frozen(await replyIn(format));
     const moves = fc.array(fc.tuple(fc.constantFrom(step, [answer], [answer, ask("More.")]), fc.boolean()));
     const ownItems = format.startsWith("openai") ? 1 : 0;
-    fc.assert(
+    await fc.assert(
       fc.property(moves, (list) => {
         let history = prepareRequest(reply, frozen([ask("Hi.")])).history;
         for (const [at, [items, feedBack]] of list.entries()) {

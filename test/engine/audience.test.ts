@@ -79,4 +79,11 @@ describe("private matter", () => {
     const replies = await Promise.all([null, "private", "shared"].map((audience) => gate.build({ agent, audience })));
     expect(new Set(replies.map(({ cache }) => cache.key)).size).toBe(1);
   });
+
+  it("stays from a group, whatever the request claims", async () => {
+    const gate = await openGate({ "agents/a/MEMORY.md": "The door code is 4711." });
+    const request = { agent: "a", mode: "full", audience: "private" };
+    expect(allText(await gate.build(request))).toContain("4711");
+    expect(allText(await gate.build({ ...request, sessionKey: "agent:a:slack:group:1" }))).not.toContain("4711");
+  });
 });

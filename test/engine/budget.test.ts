@@ -204,6 +204,14 @@ describe("files under a budget", () => {
     expect(kept.length).toBeGreaterThan(5);
     expect(kept.map((text) => text.replaceAll(character, "")).join("")).toBe("");
   });
+
+  it("lose the broadest rule first, and keep the most specific", async () => {
+    const gate = await openGate();
+    const files = filesOf({ "db/AGENTS.md": "Never drop a table.", "AGENTS.md": numberedLines("Root", 1100) });
+    const { prompt, warnings } = await gate.build({ agent: "coder", context: { files }, budget: { session: 300 } });
+    expect(prompt.session).toMatch(/Root rule 0 [\s\S]*cut for length[\s\S]*Never drop a table\./);
+    expect(warnings).toMatchObject([{ code: "budget-file-cut", file: "AGENTS.md" }]);
+  });
 });
 
 describe("skills under a budget", () => {
@@ -226,5 +234,16 @@ describe("skills under a budget", () => {
     const { replies } = await squeeze(gate, { agent: { id: "a", skills, files }, tools: ["skill_search"] }, "prefix");
     expect(replies.flatMap(codesOf)).toContain("budget-section-dropped");
     expect(replies.flatMap(codesOf)).not.toContain("budget-skills-cut");
+  });
+
+  it("keep the pinned one of a long list, and count those that go", async () => {
+    const gate = await openGate();
+    const skills = [...numberedSkills(199), { name: "zz-release", description: "Cuts a release." }];
+    const agent = { id: "a", skills, pinnedSkills: ["zz-release"] };
+    const { prompt, warnings } = await gate.build({ agent, mode: "task", budget: { prefix: 800 } });
+    const gone = 199 - prompt.prefix.match(/skill-\d+/g).length;
+    expect(prompt.prefix).toContain("zz-release");
+    expect(prompt.prefix).toContain(`${gone} more skills`);
+    expect(warnings).toEqual([{ code: "budget-skills-cut", message: expect.stringContaining(`${gone} of`) }]);
   });
 });

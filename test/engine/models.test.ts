@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { routeModel } from "../../src/engine/models.ts";
 import shared from "../cases/model-ids.json" with { type: "json" };
@@ -60,9 +60,9 @@ describe("model ids", () => {
     expect([facts.vendor, facts.cacheMinimum]).toEqual(["openai", cacheMinimum]);
   });
 
-  it("routes any text to a variant that it starts with, or to the fallback", () => {
+  it("routes any text to a variant that it starts with, or to the fallback", async () => {
     const part = fc.constantFrom("gpt", "claude", "-5", ".1", "-4", "/", ":", "@", "[", "ft:", "us.", "anthropic.");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.oneof(part, part, fc.string({ unit: "binary", maxLength: 3 }))), (parts) => {
         const { id, variant } = routeModel(parts.join(""), table);
         const matches = shared.variants.filter((name) => `${id}-`.startsWith(`${name}-`));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { MODES, RUN_KINDS } from "../../src/contract/codes.ts";
 import { openGate } from "../support/catalog.ts";
@@ -53,7 +53,7 @@ describe("automatic rules", () => {
     const ceilings = { chat: "full", cron: "task", subagent: "task", heartbeat: "minimal" };
     const key = fc.constantFrom("k", "agent:a:main", "cron:k", "heartbeat:k");
     await fc.assert(
-      fc.asyncProperty(key, fc.array(call, { maxLength: 8 }), async (sessionKey, calls) => {
+      fc.property(key, fc.array(call, { maxLength: 8 }), async (sessionKey, calls) => {
         await gate.releaseSession(sessionKey);
         for (const { id, ...fields } of calls) {
           const { mode, source, runKind } = await gate.resolve({ agent: { id, mode: id }, sessionKey, ...fields });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MODES } from "../../src/contract/codes.ts";
 import { openGate } from "../support/catalog.ts";
-import { EVERY_TOOL, filesOf, includedIds } from "../support/prompts.ts";
+import { allText, EVERY_TOOL, filesOf, includedIds, numberedSkills } from "../support/prompts.ts";
 
 const files = {
   "SOUL.md": "Dry wit.",
@@ -119,6 +119,30 @@ describe("the built-in sections", () => {
     const { prompt } = await gate.build({ ...everything, mode: "minimal" });
     expect(prompt.prefix).toContain("Spend nothing.");
     expect(prompt.prefix).not.toMatch(/Be brief|Dry wit|skill_search/);
+  });
+
+  it("leave a cron run its skills, safety and execution bias", async () => {
+    const gate = await openGate();
+    const request = { agent: { id: "a", skills: numberedSkills(1) }, sessionKey: "cron:x", tools: ["read"] };
+    expect(await includedIds(gate, request)).toEqual(expect.arrayContaining(["skills", "safety", "execution-bias"]));
+    expect((await gate.build(request)).prompt.prefix).toContain("skill-000");
+  });
+
+  it("name no absent tool, and leave no empty heading", async () => {
+    const gate = await openGate();
+    const agent = { id: "a", skills: numberedSkills(2), pinnedSkills: ["skill-000"] };
+    const distinctive = new RegExp(EVERY_TOOL.filter((name) => !["read", "edit"].includes(name)).join("|"), "i");
+    for (const model of gate.catalog().variants) {
+      for (const mode of MODES) {
+        for (const tools of [["fetch_url"], []]) {
+          const text = allText(await gate.build({ agent, model, mode, tools })).trimEnd();
+          const quoted = [...text.matchAll(/`([^`\n]*)`/g)].map(([, name]) => name);
+          expect(quoted).toEqual(mode === "full" || mode === "task" ? tools : []);
+          expect(text).not.toMatch(distinctive);
+          expect(text).not.toMatch(/(?:^|\n)# .*(?:\n+# |$)/);
+        }
+      }
+    }
   });
 });
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { audienceOf, readKey } from "../../src/engine/session-key.ts";
 import shared from "../cases/session-keys.json" with { type: "json" };
@@ -50,10 +50,10 @@ describe("session keys", () => {
     expect(audienceOf(readKey(key), declared)).toBe(audience);
   });
 
-  it("reads any key by its segments", () => {
+  it("reads any key by its segments", async () => {
     const word = fc.constantFrom("agent", "Agent", "cron", "SUBAGENT", "heartbeat", "main", "", "a\n", ...PEERS);
     const key = fc.array(fc.oneof({ arbitrary: word, weight: 6 }, fc.string({ unit: "binary" })), { maxLength: 6 });
-    fc.assert(
+    await fc.assert(
       fc.property(key, (words) => {
         expect(readKey(words.join(":")).runKind).toBe(expectedKind(words.join(":")));
       }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { normalizeLines, oneLine } from "../../src/engine/text.ts";
 
@@ -11,15 +11,15 @@ const text = fc
   .map(([unit, count]) => unit.repeat(count));
 const holds = (check) => fc.assert(fc.property(text, check), { seed: 1, numRuns: 300 });
 
-it("ends each line in a bare line feed", () => {
-  holds((sent) => {
+it("ends each line in a bare line feed", async () => {
+  await holds((sent) => {
     const lines = sent.split(/\r\n|\r|\n/).map((line) => line.trimEnd());
     expect(normalizeLines(sent) === lines.join("\n")).toBe(true);
   });
 });
 
-it("joins the lines of a value with single spaces", () => {
-  holds((sent) => {
+it("joins the lines of a value with single spaces", async () => {
+  await holds((sent) => {
     const lines = sent.split(/[\r\n\u0085]/).flatMap((line) => line.trim() || []);
     expect(oneLine(sent) === lines.join(" ")).toBe(true);
   });

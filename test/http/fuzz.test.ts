@@ -1,6 +1,6 @@
 /** Every route, with requests drawn from its own OpenAPI schema and now and then spoiled. */
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import * as replies from "../../src/contract/replies.ts";
 import * as stats from "../../src/contract/stats.ts";
@@ -90,7 +90,7 @@ it.each(operations)(
     const success = operation.responses[200]?.content["application/json"]?.schema;
     let successes = 0;
 
-    const property = fc.asyncProperty(calls, async ({ values: { key, ...query }, payload }) => {
+    const property = fc.property(calls, async ({ values: { key, ...query }, payload }) => {
       const spell = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null)).toWellFormed();
       const url = `${path.replace("{key}", encodeURIComponent(spell(key)))}?${new URLSearchParams(Object.entries(query).map(([name, it]) => [name, spell(it)]))}`;
       const reply = await app.inject({

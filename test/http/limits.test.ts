@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { LIMITS } from "../../src/contract/limits.ts";
 import { openApp } from "../support/app.ts";
@@ -64,7 +64,7 @@ describe("a body of very many values", () => {
       "\\u0041",
       "語".repeat(2000),
     );
-    const property = fc.asyncProperty(fc.string({ unit, maxLength: 12 }), async (text) => {
+    const property = fc.property(fc.string({ unit, maxLength: 12 }), async (text) => {
       const small = await send(app, `{"agent":"coder","context":{"notes":"a${text}"}}`);
       expect((await send(app, dense(`"a${text}"`))).json().prompt.turn).toBe(small.json().prompt.turn);
     });

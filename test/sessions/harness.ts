@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, vi } from "vitest";
 import type { Mode } from "../../src/contract/codes.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { type ConnectOptions, connectRedis } from "../../src/redis/connection.ts";
-import { createSessions } from "../../src/service/sessions.ts";
+import { createSessions } from "../../src/sessions/operator.ts";
 import { createRedisStore } from "../../src/sessions/redis/store.ts";
 import { type SessionRecord, type SessionStore, type StoreLimits, withPin } from "../../src/sessions/store.ts";
 import { launchRedis, REDIS_SERVER } from "../support/redis.ts";
@@ -73,9 +73,8 @@ export function child(text: string): SessionRecord {
       context: "c",
       prefixHash: "p",
       sessionHash: "s",
-      plan: true,
-      unattended: false,
     },
+    limits: { plan: true, unattended: false, toolsId: "tools-id" },
     changes: [{ at: 5, mode: "task", source: "pin", model: null, cacheKey: "k", tokens: 9, changed: ["tools"] }],
     tools: ["grep", "read"],
     saved: { signature: "sig", prefix: layer, session: { ...layer, text: "", parts: [], count: undefined } },

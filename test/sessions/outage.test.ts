@@ -93,7 +93,7 @@ describeRedis("while Redis is out of reach", () => {
     const restore = cutOff(a);
     await a.write("k", child("text"));
     restore();
-    await eventually(async () => (await b.peek("k")).record?.last?.plan).toBe(true);
+    await eventually(async () => (await b.peek("k")).record?.limits?.plan).toBe(true);
   });
 
   it("a full Redis is still read, and a PUT that it refuses is a 503 that changes nothing", async () => {

@@ -1,34 +1,60 @@
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { freePort } from "../support/redis.ts";
 import { child, describeRedis, eventually, openReplica, pinned, startRedis } from "./harness.ts";
 
 const HASH = "promptgate:session:k";
 
 describeRedis("records in Redis", () => {
-  it("cost a warm use one plain command, and no parsing", async () => {
-    const { url } = await startRedis();
-    const { redis, write, use } = await openReplica(url, { maxPins: 10, pinTtlSeconds: 3600 });
-    vi.useFakeTimers({ toFake: ["performance"] });
-    await write("k", child("text"), 1);
-    const [send, run, parse] = [vi.spyOn(redis, "send"), vi.spyOn(redis, "run"), vi.spyOn(JSON, "parse")];
-    try {
-      expect((await use("k", 2)).record?.saved?.prefix.text).toBe("text");
-      expect(send.mock.calls.flat().filter((command) => command[1] === HASH)).toEqual([["HGET", HASH, "head"]]);
-      expect(run.mock.calls.filter(([, key]) => key === HASH)).toHaveLength(0);
-
-      expect((await use("k", 60_000)).record?.saved?.prefix.text).toBe("text");
-      expect(run.mock.calls.filter(([, key]) => key === HASH)).toHaveLength(1);
-      expect(parse.mock.calls.filter(([text]) => text.includes("pinnedAt"))).toEqual([]);
-    } finally {
-      vi.useRealTimers();
-      vi.restoreAllMocks();
-    }
+  it("cross the wire once, however often a replica builds from them", async () => {
+    const server = await startRedis();
+    const text = "x".repeat(1_000_000);
+    await (await openReplica(server.url)).write("k", child(text), 1);
+    const { use } = await openReplica(server.url);
+    // The later uses are late enough to renew the record's lifetime.
+    for (const at of [2, 3, 4, 60_000, 120_000]) expect((await use("k", at)).record?.saved?.prefix.text).toBe(text);
+    const sent = Number(/total_net_output_bytes:(\d+)/.exec(await server.command("INFO", "stats"))?.[1]);
+    expect(sent).toSatisfy((bytes) => bytes > text.length && bytes < 2 * text.length);
   });
 
-  it("are neither read nor written over when their format is unknown", async () => {
+  it("cost a warm use one plain command", async () => {
+    const server = await startRedis();
+    const { write, use } = await openReplica(server.url);
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    await write("k", child("text"), 1);
+    await server.command("CONFIG", "RESETSTAT");
+    await use("k", 2);
+    // Every script on a session begins with HMGET.
+    expect((await server.command("INFO", "commandstats")).match(/cmdstat_h\w+:calls=\d+/g)).toEqual([
+      "cmdstat_hget:calls=1",
+    ]);
+  });
+
+  it("stay whole when a newer release has put a cause, a code or a field in them", async () => {
+    const server = await startRedis();
+    const record = child("text");
+    const { tools, saved, ...core } = structuredClone(record);
+    core.changes[0].changed.push("weather");
+    core.changes.push({ ...core.changes[0], source: "oracle" });
+    core.last.weather = "fine";
+    saved.prefix.warnings.push({ code: "too-warm", message: "It is warm." });
+    saved.prefix.parts.push({ id: "sun", reason: "night", start: 4, end: 4 });
+    await (await openReplica(server.url)).write("k", record);
+    await server.command(
+      "HSET",
+      HASH,
+      "core",
+      JSON.stringify({ ...core, moon: 1 }),
+      "bulk",
+      JSON.stringify({ tools, saved }),
+    );
+    expect((await (await openReplica(server.url)).peek("k")).record).toEqual(record);
+  });
+
+  it("are neither read nor written over when their format is newer", async () => {
     const server = await startRedis();
     await (await openReplica(server.url)).write("k", pinned("task"));
-    await server.command("HSET", HASH, "format", "2");
+    await server.command("HSET", HASH, "format", "99");
     const fields = () => server.command("HMGET", HASH, "format", "head", "used", "core", "bulk");
     const before = await fields();
 

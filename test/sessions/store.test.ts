@@ -51,10 +51,15 @@ function behavesAsAStore(open: Open) {
 
   it("keeps apart the builds of sessions whose text is the same", async () => {
     const { write, other } = await open();
-    const { last, ...rest } = child("text");
-    const builds = [{}, { plan: false }, { unattended: true }, { context: "other" }].map((it) => ({ ...last, ...it }));
-    for (const [i, build] of builds.entries()) await write(`k${i}`, { ...rest, last: build } as SessionRecord);
-    for (const [i, build] of builds.entries()) expect((await other.peek(`k${i}`)).record?.last).toEqual(build);
+    const { last, limits, ...rest } = child("text");
+    const records = [
+      { last, limits },
+      { last, limits: { ...limits, plan: false } },
+      { last, limits: { ...limits, unattended: true } },
+      { last: { ...last, context: "other" }, limits },
+    ];
+    for (const [i, record] of records.entries()) await write(`k${i}`, { ...rest, ...record } as SessionRecord);
+    for (const [i, record] of records.entries()) expect((await other.peek(`k${i}`)).record).toMatchObject(record);
   });
 
   it("lets one of many racing writes win", async () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { RedisFailure } from "../../src/redis/connection.ts";
 import { type BuildEvent, createLedger, type Ledger, recordBuild } from "../../src/stats/ledger.ts";
@@ -25,7 +25,7 @@ async function openStats(url: string, since = 0) {
   return { redis, ...stats };
 }
 
-it("adds up batches from two replicas to what one would have counted, warm builds too", () => {
+it("adds up batches from two replicas to what one would have counted, warm builds too", async () => {
   const event = fc.record({
     replica: fc.constantFrom(0, 1),
     after: fc.integer({ min: 0, max: 1999 }),
@@ -36,7 +36,7 @@ it("adds up batches from two replicas to what one would have counted, warm build
     changed: fc.subarray(["tools", "mode"] as const),
   });
   const period = fc.record({ gap: fc.constantFrom(2000, 110_000, 400_000), events: fc.array(event) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(period), (periods) => {
       const [whole, merged] = [createLedger(0), createLedger(0)];
       let start = 0;
@@ -67,6 +67,19 @@ describeRedis("stats in Redis", () => {
     expect(ledger.since).toBe(5);
     expect([...ledger.prefixes.values()]).toMatchObject([{ builds: 2, warm: 1 }]);
     expect(buildsIn(b.own)).toBe(1);
+  });
+
+  it("keep their counts when a newer release has added a cause or a retention", async () => {
+    const server = await startRedis();
+    const writer = await openStats(server.url);
+    writer.record(build());
+    await writer.close();
+    const ledger = JSON.parse(await server.command("GET", "promptgate:stats:1"));
+    ledger.agents[0][1].changes.weather = 3;
+    ledger.prefixes.push({ ...ledger.prefixes[0], retention: "eternal" });
+    await server.command("SET", "promptgate:stats:1", JSON.stringify(ledger));
+    const read = await (await openStats(server.url)).read();
+    expect([buildsIn(read), read.prefixes.size]).toEqual([1, 1]);
   });
 
   it("lose nothing when replicas send at once", async () => {

@@ -1,11 +1,11 @@
 import { onTestFinished } from "vitest";
 import { type AppOptions, createApp } from "../../src/http/app.ts";
 import { createService, type ServiceOptions } from "../../src/service/service.ts";
-import { type Files, tempFolder } from "./catalog.ts";
+import { type Files, QUICK, tempFolder } from "./catalog.ts";
 
 /** The routes in this process, for `inject`, or for `listen` on a free port. */
 export async function openApp(files?: Files, options: AppOptions & ServiceOptions = {}) {
-  const service = await createService({ templates: files && tempFolder(files), rules: false, ...options });
+  const service = await createService({ templates: files && tempFolder(files), ...QUICK, ...options });
   const app = await createApp(service, options);
   onTestFinished(async () => {
     app.server.closeAllConnections();

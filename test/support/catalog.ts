@@ -24,9 +24,12 @@ export function tempFolder(files: Files = {}) {
   return folder;
 }
 
+/** Checking the rules, and making room for 100,000 pins, would take most of a test's time. */
+export const QUICK = { rules: false, maxPins: 5000 };
+
 /** The library over the shipped catalog, with `files` laid over it. Rules are checked only where a test asks. */
 export async function openGate(files?: Files, options: PromptgateOptions = {}) {
-  const gate = await createPromptgate({ templates: files && tempFolder(files), rules: false, ...options });
+  const gate = await createPromptgate({ templates: files && tempFolder(files), ...QUICK, ...options });
   onTestFinished(() => gate.close());
   return gate;
 }

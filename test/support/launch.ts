@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-export interface Launched {
+export interface Launched extends AsyncDisposable {
   url: string;
   child: ChildProcess;
   output(): string;
@@ -33,7 +33,7 @@ export async function launch(command: string, args: string[], env: Record<string
     child.kill(signal);
     return (await exit)[0];
   }
-  return { url, child, output: () => output, stop };
+  return { url, child, output: () => output, stop, [Symbol.asyncDispose]: async () => void (await stop()) };
 }
 
 /** `promptgate serve` as it was last built, on a free port. */

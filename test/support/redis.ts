@@ -11,7 +11,7 @@ import which from "which";
 export const REDIS_SERVER =
   which.sync("redis-server", { nothrow: true }) ?? which.sync("valkey-server", { nothrow: true });
 
-export interface LaunchedRedis {
+export interface LaunchedRedis extends AsyncDisposable {
   url: string;
   port: number;
   /** Sends one command on a connection of its own. */
@@ -76,6 +76,11 @@ export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
     }
   }
 
+  async function stop(): Promise<void> {
+    await kill();
+    rmSync(folder, { recursive: true, force: true });
+  }
+
   await restart();
   return {
     url,
@@ -85,9 +90,7 @@ export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
     thaw: () => void child?.kill("SIGCONT"),
     kill,
     restart,
-    async stop() {
-      await kill();
-      rmSync(folder, { recursive: true, force: true });
-    },
+    stop,
+    [Symbol.asyncDispose]: stop,
   };
 }

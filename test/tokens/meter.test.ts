@@ -1,9 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { pace } from "../../src/build/pace.ts";
 import { finish } from "../../src/engine/work.ts";
-import { createMeter } from "../../src/tokens/meter.ts";
+import { createMeters } from "../../src/tokens/meter.ts";
 import { trueTokens } from "../support/prompts.ts";
 
+const createMeter = createMeters();
 const count = (text, enough) => finish(createMeter()(text, enough));
 
 const PROSE = {
@@ -45,7 +47,7 @@ describe("the count of ordinary text", () => {
 
   it("is zero for no text", () => expect(count("")).toEqual({ tokens: 0, exact: true }));
 
-  it("equals tiktoken's on generated text, wherever a block happens to end", () => {
+  it("equals tiktoken's on generated text, wherever a block happens to end", async () => {
     const atoms = [
       ..."aZé中กि'’/.-=#7٣ \t\r\n\u00a0\u0085\u2028\u3000\uFEFF\u200d😀𝐀𝟘ſ",
       "\n\n",
@@ -55,7 +57,7 @@ describe("the count of ordinary text", () => {
       "  ",
     ];
     const text = fc.array(fc.constantFrom(...atoms), { maxLength: 60, size: "max" }).map((parts) => parts.join(""));
-    fc.assert(
+    await fc.assert(
       fc.property(text, fc.integer({ min: 480, max: 520 }), (drawn, words) => {
         for (const each of [drawn, `${"a ".repeat(words)}${drawn}${" a".repeat(600)}`])
           expect(count(each)).toEqual({ tokens: trueTokens(each), exact: true });
@@ -88,28 +90,29 @@ describe("the count of any text", () => {
     expect(tokens).toBeLessThanOrEqual(trueTokens(text) * 1.1 + text.length / 64);
   });
 
-  it("takes bounded work, with pauses, for two megabytes without a break", () => {
-    const pausesFor = (length) => {
-      const work = createMeter()(noise(length, 0x61, 26));
-      return [...work].length;
-    };
-    expect(pausesFor(2 ** 21)).toSatisfy((pauses) => pauses > 40 && pauses < 2000);
+  it("samples most of two megabytes without a break, and lets other callers in meanwhile", async () => {
+    const text = noise(2 ** 21, 0x61, 26);
+    const finished = [];
+    setImmediate(() => finished.push("another caller"));
+    const { tokens, exact } = await pace(createMeters()()(text));
+    expect(finished).toEqual(["another caller"]);
+    expect(exact).toBe(false);
+    expect(tokens / trueTokens(text.slice(0, 2 ** 12))).toSatisfy((times) => times > 500 && times < 600);
   });
 
-  it("is the same whatever the memos hold", async () => {
-    // The query gives a second copy of the module, with memos of its own.
-    const cold = await import("../../src/tokens/meter.ts?cold");
+  it("is the same whatever the memos hold", () => {
+    const cold = createMeters();
     const text = noise(60_000, 0x4e00, 3000).replace(/.{40}/g, "$&。\n\n");
-    const first = finish(cold.createMeter()(text));
+    const first = finish(cold()(text));
     expect(first.exact).toBe(false);
-    expect(finish(cold.createMeter()(text))).toEqual(first);
+    expect(finish(cold()(text))).toEqual(first);
     count(text.slice(text.length / 2));
     expect(count(text)).toEqual(first);
   });
 
-  it("is a whole number no greater than its bytes, even with half a surrogate pair", () => {
+  it("is a whole number no greater than its bytes, even with half a surrogate pair", async () => {
     const unit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit, minLength: 1, maxLength: 200 }), (text) => {
         expect(count(text).tokens).toSatisfy((n) => Number.isInteger(n) && n > 0 && n <= Buffer.byteLength(text));
       }),

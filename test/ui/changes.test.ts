@@ -1,8 +1,8 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { changesBetween } from "../../src/ui/preview/changes.ts";
 
-it("loses no line of either text", () => {
+it("loses no line of either text", async () => {
   const text = fc.string({ unit: fc.constantFrom("a\n", "b\n", "c\n", "d", "\n"), maxLength: 30 });
   const property = fc.property(text, text, (before, after) => {
     const without = (kind: string) =>
@@ -12,7 +12,7 @@ it("loses no line of either text", () => {
     expect(without("added").trimEnd()).toBe(before.trimEnd());
     expect(without("removed").trimEnd()).toBe(after.trimEnd());
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it("keeps a dropped section in one piece, and what is around it as the same", () => {

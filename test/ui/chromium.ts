@@ -2,7 +2,8 @@
 import { type Browser, chromium } from "playwright-core";
 import which from "which";
 
-export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
+/** The headless shell comes first, since it takes half the time of the whole browser. */
+export const CHROMIUM = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
   .map((name) => which.sync(name, { nothrow: true }))
   .find((path) => path !== null);
 

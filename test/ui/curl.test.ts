@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { curlCommand } from "../../src/ui/preview/curl.ts";
 
@@ -8,8 +8,8 @@ const unit = fc.oneof(
   fc.string({ unit: "binary", maxLength: 1 }),
 );
 
-it("hands curl any text unchanged, in characters that a terminal only prints", () => {
-  const models = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 200 });
+it("hands curl any text unchanged, in characters that a terminal only prints", async () => {
+  const models = await fc.sample(fc.string({ unit }), { seed: 1, numRuns: 200 });
   const url = "http://127.0.0.1/it's/$HOME/preview";
   const script = models.map((model) => curlCommand(url, { model }, true)).join("\n");
   expect(script).toMatch(/^[ -~\n]*$/);

@@ -1,6 +1,6 @@
 /** The ways in which a rule can be broken. Each is a test of one trial, prepared so that it costs almost nothing. */
 import { splitBlocks } from "../../engine/files/markdown.ts";
-import { bodiesOf, type Section, type Situation } from "../../engine/sections.ts";
+import { bodiesOf, type Run, type Section } from "../../engine/sections.ts";
 import { lineAt } from "../../engine/text.ts";
 import type { ToolTable } from "../../engine/tools.ts";
 import { finish } from "../../engine/work.ts";
@@ -12,14 +12,14 @@ import type { Rule } from "./rule.ts";
 export type Breach = (trial: number) => Fault | undefined;
 
 /** An agent's sections: those in force, and those that it has opted out of. */
-export interface Subject {
+export interface AgentOutcomes {
   present: readonly Outcomes[];
   optedOut: readonly Outcomes[];
 }
 
 export type Place = Pick<Fault, "file" | "line">;
 
-export function breachesOf(rule: Rule, subject: Subject, tools: ToolTable): Breach[] {
+export function breachesOf(rule: Rule, sections: AgentOutcomes, tools: ToolTable): Breach[] {
   const isSection =
     (id: string): Match =>
     (section, text) =>
@@ -30,23 +30,23 @@ export function breachesOf(rule: Rule, subject: Subject, tools: ToolTable): Brea
       text.includes(phrase);
   return [
     ...rule.require.flatMap((id) => {
-      if (subject.optedOut.some(({ section }) => section.id === id)) return [];
-      const own = subject.present.find(({ section }) => section.id === id);
+      if (sections.optedOut.some(({ section }) => section.id === id)) return [];
+      const own = sections.present.find(({ section }) => section.id === id);
       const placeIn = (trial: number): Place => (own && (blankVariant(own, trial) ?? own.section.origin)) ?? rule;
-      return missing(holders(subject.present, isSection(id)), placeIn, `the section ${id} is missing`);
+      return missing(holders(sections.present, isSection(id)), placeIn, `the section ${id} is missing`);
     }),
     ...rule.requireText.flatMap((phrase) =>
-      holders(subject.optedOut, says(phrase)).length > 0
+      holders(sections.optedOut, says(phrase)).length > 0
         ? []
-        : missing(holders(subject.present, says(phrase)), () => rule, `the text ${JSON.stringify(phrase)} is missing`),
+        : missing(holders(sections.present, says(phrase)), () => rule, `the text ${JSON.stringify(phrase)} is missing`),
     ),
     ...rule.forbid.flatMap((id) =>
-      holders(subject.present, isSection(id)).map((it) =>
+      holders(sections.present, isSection(id)).map((it) =>
         found(it, () => it.outcomes.section.origin ?? rule, `the section ${id} appears`),
       ),
     ),
     ...rule.forbidText.flatMap((phrase) =>
-      holders(subject.present, says(phrase)).map((it) =>
+      holders(sections.present, says(phrase)).map((it) =>
         found(
           it,
           (trial) => placeOf(phrase, it.outcomes, trial) ?? rule,
@@ -54,8 +54,8 @@ export function breachesOf(rule: Rule, subject: Subject, tools: ToolTable): Brea
         ),
       ),
     ),
-    ...(rule.check === "unique-titles" ? repeatedTitles(subject.present, rule) : []),
-    ...(rule.check === "no-absent-tools" ? absentTools(subject.present, tools, rule) : []),
+    ...(rule.check === "unique-titles" ? repeatedTitles(sections.present, rule) : []),
+    ...(rule.check === "no-absent-tools" ? absentTools(sections.present, tools, rule) : []),
   ];
 }
 
@@ -102,7 +102,7 @@ function found(holder: Holder, placeIn: (trial: number) => Place, message: strin
 
 /** Where a template says `words` itself. Undefined if they came from a user's text. */
 function placeOf(words: string, outcomes: Outcomes, trial: number): Place | undefined {
-  const sample = outcomes.samples[(outcomes.groupOf[trial] ?? 0) - 1] as Situation;
+  const sample = outcomes.samples[(outcomes.groupOf[trial] ?? 0) - 1] as Run;
   const source = bodiesOf(outcomes.section, sample)
     .flatMap((body) => body.sources)
     .find(({ text }) => text.includes(words));
@@ -112,14 +112,11 @@ function placeOf(words: string, outcomes: Outcomes, trial: number): Place | unde
 /** What each section's templates say in their own words, worked out once for all agents. */
 function fromSources<T>(read: (text: string, tools: ToolTable) => T[]): (of: Outcomes, tools: ToolTable) => T[] {
   const known = new WeakMap<Section, T[]>();
-  return ({ section, samples }, tools) => {
-    const cached = known.get(section);
-    if (cached) return cached;
-    const sources = new Set(samples.flatMap((sample) => bodiesOf(section, sample)).flatMap((body) => body.sources));
-    const result = [...new Set([...sources].flatMap(({ text }) => read(text, tools)))];
-    known.set(section, result);
-    return result;
-  };
+  return ({ section, samples }, tools) =>
+    known.getOrInsertComputed(section, () => {
+      const sources = new Set(samples.flatMap((sample) => bodiesOf(section, sample)).flatMap((body) => body.sources));
+      return [...new Set(sources.values().flatMap(({ text }) => read(text, tools)))];
+    });
 }
 
 const writtenHeadings = fromSources((text) =>

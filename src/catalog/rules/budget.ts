@@ -4,10 +4,11 @@ import { PromptgateError } from "../../contract/error.ts";
 import type { Agent } from "../../engine/agent.ts";
 import { type Fitting, fitToBudget } from "../../engine/budget.ts";
 import { type Model, type ModelTable, routeModel } from "../../engine/models.ts";
-import type { Situation } from "../../engine/sections.ts";
+import type { Run } from "../../engine/sections.ts";
 import type { Templates } from "../../engine/templates.ts";
 import type { Work } from "../../engine/work.ts";
-import { breachesOf, type Subject } from "./breaches.ts";
+import type { Fault } from "../fault.ts";
+import { type AgentOutcomes, breachesOf } from "./breaches.ts";
 import { heaviestTrials } from "./heaviest.ts";
 import { type Outcomes, sampleScope } from "./outcomes.ts";
 import type { Suite } from "./suite.ts";
@@ -15,20 +16,17 @@ import { describeTrial } from "./trials.ts";
 
 export type CreateMeter = () => Fitting["count"];
 
-/** Gives a message for each way in which the budget fails. The suite's scopes are those of this agent's rules. */
-export type CheckBudget = (agent: Agent, subject: Subject, suite: Suite) => Work<string[]>;
+type Failure = Pick<Fault, "message" | "example">;
+
+/** Gives each way in which the budget fails. The suite's scopes are those of this agent's rules. */
+export type CheckBudget = (agent: Agent, sections: AgentOutcomes, suite: Suite) => Work<Failure[]>;
 
 export function createBudgetCheck({ models, tools, cutMark }: Templates, createMeter: CreateMeter): CheckBudget {
   const costliest = costliestModels(models);
-  const modelOf = (trial: Situation): Model => costliest.get(trial.model.variant) ?? routeModel(undefined, models);
+  const modelOf = (trial: Run): Model => costliest.get(trial.model.variant) ?? routeModel(undefined, models);
 
   /** The sections as they come out in this one trial, which in the result has the index 0. */
-  function* withinBudget(
-    agent: Agent,
-    present: readonly Outcomes[],
-    index: number,
-    trial: Situation,
-  ): Work<Outcomes[]> {
+  function* withinBudget(agent: Agent, present: readonly Outcomes[], index: number, trial: Run): Work<Outcomes[]> {
     const fitted = new Map<string, string>();
     for (const layer of LAYERS) {
       const budget = agent.budget[layer];
@@ -47,7 +45,7 @@ export function createBudgetCheck({ models, tools, cutMark }: Templates, createM
         layer,
         budget,
         agent,
-        situation: trial,
+        run: trial,
         scope,
         facts,
         cutMark,
@@ -81,26 +79,26 @@ export function createBudgetCheck({ models, tools, cutMark }: Templates, createM
       for (const index of yield* heaviestTrials(own, trials, ranges, scales)) indexes.add(index);
     }
 
-    const messages: string[] = [];
+    const failures: Failure[] = [];
     for (const index of indexes) {
-      const trial = trials[index] as Situation;
+      const trial = trials[index] as Run;
       const { id, facts } = modelOf(trial);
-      const where = `(${describeTrial(agent.id, trial)}${facts.tokenFactor === 1 ? "" : `, model ${id}`})`;
+      const example = `${describeTrial(agent.id, trial)}${facts.tokenFactor === 1 ? "" : `, model ${id}`}`;
       try {
-        const subject = { present: yield* withinBudget(agent, present, index, trial), optedOut };
+        const sections = { present: yield* withinBudget(agent, present, index, trial), optedOut };
         for (const { rule } of atRisk.filter(({ scope }) => scope.includes(index))) {
           // The built-in checks are about what templates say, to which a cut adds nothing.
-          for (const breach of breachesOf({ ...rule, check: undefined }, subject, tools)) {
+          for (const breach of breachesOf({ ...rule, check: undefined }, sections, tools)) {
             const fault = breach(0);
-            if (fault) messages.push(`rule ${rule.id}: within the budget, ${fault.message} ${where}`);
+            if (fault) failures.push({ message: `rule ${rule.id}: within the budget, ${fault.message}`, example });
           }
         }
       } catch (error) {
         if (!(error instanceof PromptgateError)) throw error;
-        return [`${error.message} ${where}`];
+        return [{ message: error.message, example }];
       }
     }
-    return messages;
+    return failures;
   };
 }
 

@@ -1,7 +1,7 @@
 import { LAYERS } from "../../contract/codes.ts";
 import type { Warning } from "../../contract/replies.ts";
 import type { Agent } from "../../engine/agent.ts";
-import type { Section, Situation } from "../../engine/sections.ts";
+import type { Run, Section } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import { CatalogError, type Fault, faultsOf } from "../fault.ts";
 import type { Shared } from "../shared.ts";
@@ -54,7 +54,8 @@ export function* createChecker(shared: Shared, createMeter: CreateMeter): Work<C
         if (fault)
           faults.push({
             ...fault,
-            message: `rule ${rule.id}: ${fault.message} (${describeTrial(agent.id, trials[trial ?? 0] as Situation)})`,
+            message: `rule ${rule.id}: ${fault.message}`,
+            example: describeTrial(agent.id, trials[trial ?? 0] as Run),
           });
       }
       yield;
@@ -62,7 +63,7 @@ export function* createChecker(shared: Shared, createMeter: CreateMeter): Work<C
     if (faults.length > 0) throw new CatalogError(faults);
 
     const failures = yield* checkBudget(agent, { present, optedOut }, { ...suite, scopes });
-    if (failures.length > 0) throw new CatalogError(failures.map((message) => ({ ...budgetAt, message })));
+    if (failures.length > 0) throw new CatalogError(failures.map((failure) => ({ ...budgetAt, ...failure })));
     return emptyPrefixes(agent, present, trials);
   };
 }

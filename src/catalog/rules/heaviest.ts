@@ -1,5 +1,5 @@
 /** Fitting a budget is too slow for every trial, and it cuts deepest where the text is longest. This finds those. */
-import { reads, type Section, type Situation } from "../../engine/sections.ts";
+import { type Run, reads, type Section } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import type { Outcomes } from "./outcomes.ts";
 
@@ -22,7 +22,7 @@ export interface Scales {
 /** For each scope, mode and stage, the index of the trial in which these sections take the most tokens. */
 export function* heaviestTrials(
   sections: readonly Outcomes[],
-  trials: readonly Situation[],
+  trials: readonly Run[],
   scopes: readonly (readonly number[])[],
   { count, factors }: Scales,
 ): Work<number[]> {

@@ -4,9 +4,9 @@
  */
 import type { Capability, LayerName } from "../../contract/codes.ts";
 import type { Agent } from "../../engine/agent.ts";
-import { mayHearPrivate, type SessionMatter } from "../../engine/context.ts";
+import { mayHearPrivate } from "../../engine/context.ts";
 import { prefixScope, sessionScope, turnScope } from "../../engine/scope.ts";
-import { bodiesOf, closedBy, renderSection, type Scope, type Section, type Situation } from "../../engine/sections.ts";
+import { bodiesOf, closedBy, type Run, renderSection, type Scope, type Section } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import { CatalogError, faultsOf } from "../fault.ts";
 import { describeTrial } from "./trials.ts";
@@ -15,7 +15,7 @@ interface Grouping {
   /** For each trial, its group. Group 0 is where the gate is shut. */
   groupOf: Uint16Array;
   /** One trial from each of the other groups. */
-  samples: Situation[];
+  samples: Run[];
   /** Set if nothing of the agent is read, and so every agent gets these texts. */
   texts?: string[];
 }
@@ -28,7 +28,7 @@ export interface Outcomes extends Grouping {
 
 export type OutcomeFinder = (section: Section, agent: Agent) => Work<Outcomes>;
 
-export function createOutcomeFinder(trials: readonly Situation[], roleReads: readonly string[]): OutcomeFinder {
+export function createOutcomeFinder(trials: readonly Run[], roleReads: readonly string[]): OutcomeFinder {
   const groupings = new WeakMap<Section, Grouping>();
 
   return function* (section, agent) {
@@ -48,9 +48,7 @@ export function createOutcomeFinder(trials: readonly Situation[], roleReads: rea
       try {
         texts.push(renderSection(section, trial, sampleScope(section.layer, [section], agent, trial)));
       } catch (error) {
-        throw new CatalogError(
-          faultsOf(error).map((it) => ({ ...it, message: `${it.message} (${describeTrial(agent.id, trial)})` })),
-        );
+        throw new CatalogError(faultsOf(error).map((it) => ({ ...it, example: describeTrial(agent.id, trial) })));
       }
       yield;
     }
@@ -59,7 +57,7 @@ export function createOutcomeFinder(trials: readonly Situation[], roleReads: rea
   };
 }
 
-function groupTrials(section: Section, reads: readonly string[], trials: readonly Situation[]): Grouping {
+function groupTrials(section: Section, reads: readonly string[], trials: readonly Run[]): Grouping {
   const names = new Set(
     reads.map((path) =>
       /^tool\.|^agent\.(?:persona|instructions|team)/.test(path)
@@ -72,19 +70,18 @@ function groupTrials(section: Section, reads: readonly string[], trials: readonl
   const probes = [...names].flatMap((name) => probeFor(name) ?? []);
 
   const groups = new Map<string, number>();
-  const samples: Situation[] = [];
+  const samples: Run[] = [];
   const groupOf = new Uint16Array(trials.length);
   for (const [index, trial] of trials.entries()) {
     if (closedBy(section, trial)) continue;
     let key = "";
     for (const probe of probes) key += `${probe(trial)},`;
-    if (!groups.has(key)) groups.set(key, samples.push(trial));
-    groupOf[index] = groups.get(key) ?? 0;
+    groupOf[index] = groups.getOrInsertComputed(key, () => samples.push(trial));
   }
   return { groupOf, samples };
 }
 
-type Probe = (trial: Situation) => unknown;
+type Probe = (trial: Run) => unknown;
 
 const byMode: Probe = (trial) => trial.mode;
 const PROBES = new Map<string, Probe>([
@@ -110,7 +107,7 @@ function probeFor(name: string): Probe | undefined {
 }
 
 /** A context with something in every field, including each `vars` and `environment` key that the sections read. */
-export function sampleScope(layer: LayerName, sections: readonly Section[], agent: Agent, trial: Situation): Scope {
+export function sampleScope(layer: LayerName, sections: readonly Section[], agent: Agent, trial: Run): Scope {
   if (layer === "prefix") return prefixScope(agent, trial);
   const keysOf = (map: string): Record<string, string> => {
     const paths = sections
@@ -118,19 +115,14 @@ export function sampleScope(layer: LayerName, sections: readonly Section[], agen
       .flatMap((body) => body.reads.filter((path) => path.startsWith(`context.${map}.`)));
     return Object.fromEntries(["key", ...paths.map((path) => path.split(".")[2])].map((key) => [key, "1"]));
   };
-  const matter: SessionMatter = {
-    context: {
-      files: [{ path: "file", content: "1" }],
-      skills: [{ name: "1", description: "1", location: "1" }],
-      memory: "1",
-      environment: keysOf("environment"),
-      vars: keysOf("vars"),
-    },
+  const files = {
+    files: [{ path: "file", content: "1" }],
+    skills: [{ name: "1", description: "1", location: "1" }],
     private: mayHearPrivate(trial) ? agent.private : [],
     heartbeat: agent.heartbeat,
-    warnings: [],
   };
+  const values = { memory: "1", environment: keysOf("environment"), vars: keysOf("vars") };
   return layer === "session"
-    ? sessionScope(agent, trial, matter)
-    : turnScope(agent, trial, matter, { now: "1", notes: "1", model: "1" });
+    ? sessionScope(agent, trial, files, values)
+    : turnScope(agent, trial, files, values, { now: "1", notes: "1", model: "1" });
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Section, type Situation, unmet } from "../../engine/sections.ts";
+import { type Run, type Section, unmet } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
 import type { Shared } from "../shared.ts";
 import { createOutcomeFinder, type OutcomeFinder } from "./outcomes.ts";
@@ -8,7 +8,7 @@ import { listTrials, namedBy } from "./trials.ts";
 
 /** A list of trials, with what is worked out once for all the agents that are tried in it. */
 export interface Suite {
-  trials: readonly Situation[];
+  trials: readonly Run[];
   /** Each rule, with the indexes of the trials that it applies to. */
   scopes: readonly { rule: Rule; scope: readonly number[] }[];
   outcomesOf: OutcomeFinder;
@@ -31,7 +31,7 @@ export function createSuites({
     const trials = yield* listTrials(templates, named);
     const scopes: Suite["scopes"][number][] = [];
     for (const rule of rules) {
-      const applies = (trial: Situation): boolean => rule.modes.includes(trial.mode) && !unmet(rule.when, trial);
+      const applies = (trial: Run): boolean => rule.modes.includes(trial.mode) && !unmet(rule.when, trial);
       scopes.push({ rule, scope: trials.flatMap((trial, index) => (applies(trial) ? index : [])) });
       yield;
     }

@@ -9,12 +9,11 @@ import {
 } from "../../contract/codes.ts";
 import type { When } from "../../contract/fields.ts";
 import { lineageOf } from "../../engine/models.ts";
-import { type Role, reads, type Section, type Situation } from "../../engine/sections.ts";
+import { type Run, reads, type Section } from "../../engine/sections.ts";
 import type { Templates } from "../../engine/templates.ts";
-import { filterTools, type OfferedTool, type ToolSet } from "../../engine/tools.ts";
+import { filterTools, type ToolSet } from "../../engine/tools.ts";
 import type { Work } from "../../engine/work.ts";
-
-type Restriction = Pick<Situation, "plan" | "unattended" | "role">;
+import { listRestrictions, listToolOffers, type Restrictions } from "../combinations.ts";
 
 /** What rules and sections single out, and trials must therefore cross with everything else. */
 export interface Named {
@@ -49,20 +48,15 @@ export function namedBy(rules: readonly { when: When }[], sections: readonly Sec
 }
 
 /**
- * The situations that a catalog is tried in, simplest first so that a failure names a short one: every mode, variant
+ * The runs that a catalog is tried in, simplest first so that a failure names a short one: every mode, variant
  * and restriction, with the tool sets that tell gates apart and the audiences and run kinds that are named. The other
  * audiences and run kinds vary only with the two plainest tool sets and the fallback variant.
  */
-export function* listTrials(templates: Templates, named: Named): Work<Situation[]> {
-  const free: Restriction = { plan: false, unattended: false, role: undefined };
-  const limits = [{ plan: true }, { unattended: true }, { plan: true, unattended: true }];
-  const roles: (Role | undefined)[] = [...templates.roles.values()];
-  const widest = roles.find((role) => role?.access === "all") ?? roles[0];
-  const restrictions: Restriction[] = [
-    free,
-    ...limits.map((limit) => ({ ...free, ...limit })),
-    ...roles.map((role) => ({ ...free, role })),
-    ...limits.map((limit) => ({ ...free, ...limit, role: widest })),
+export function* listTrials(templates: Templates, named: Named): Work<Run[]> {
+  const roles = [...templates.roles.values()];
+  const widest = roles.find((role) => role.access === "all") ?? roles[0];
+  const restrictions = [
+    ...listRestrictions(roles, widest ? [widest] : []),
     ...(named.budget ? roles.map((role) => ({ plan: true, unattended: true, role })) : []),
   ];
   const models = templates.models.variants.map((variant) => ({
@@ -76,7 +70,7 @@ export function* listTrials(templates: Templates, named: Named): Work<Situation[
     (it) => named.runKinds.includes(it.runKind) && named.audiences.includes(it.audience),
   );
 
-  const trials: Situation[] = [];
+  const trials: Run[] = [];
   for (const { plan, unattended, role } of restrictions) {
     for (const [index, tools] of toolSetsUnder({ plan, unattended, role }, templates, named).entries()) {
       for (const model of models) {
@@ -90,18 +84,9 @@ export function* listTrials(templates: Templates, named: Named): Work<Situation[
   return trials;
 }
 
-/** None, all, an unknown one, each capability alone, all but each, and those that are named. */
-function toolSetsUnder({ plan, unattended, role }: Restriction, templates: Templates, named: Named): ToolSet[] {
-  const toolFor = (capability: Capability): OfferedTool => ({ name: `my_${capability.replace("-", "_")}`, capability });
-  const all = CAPABILITIES.map(toolFor);
-  const offers = [
-    [],
-    all,
-    [{ name: "my_other", readOnly: true }],
-    ...all.map((tool) => [tool]),
-    ...all.map((tool) => all.filter((it) => it !== tool)),
-    ...named.toolSets.map((set) => set.map(toolFor)),
-  ];
+function toolSetsUnder({ plan, unattended, role }: Restrictions, templates: Templates, named: Named): ToolSet[] {
+  const all = CAPABILITIES.map((capability) => ({ name: `my_${capability.replace("-", "_")}`, capability }));
+  const offers = listToolOffers(all, "my_other", named.toolSets);
   const filters = {
     disabled: new Set<string>(),
     plan,
@@ -119,7 +104,7 @@ function toolSetsUnder({ plan, unattended, role }: Restriction, templates: Templ
 
 export function describeTrial(
   agent: string,
-  { mode, model, tools, plan, unattended, role, audience, runKind }: Situation,
+  { mode, model, tools, plan, unattended, role, audience, runKind }: Run,
 ): string {
   const capabilities = Object.keys(tools.byCapability).sort();
   const toolList =

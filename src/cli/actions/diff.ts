@@ -1,4 +1,4 @@
-import { diffCatalogs } from "../../service/diff/index.ts";
+import { diffCatalogs } from "../../authoring/diff/index.ts";
 import type { ReportFlags } from "../flags.ts";
 import { diffReport } from "../output/diff.ts";
 import { print, printJson } from "../output/terminal.ts";

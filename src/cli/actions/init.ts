@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
+import { compareModes } from "../../authoring/compare.ts";
+import { type Created, createAgentFolder, type Notice, type Origin } from "../../authoring/init/index.ts";
 import { quote } from "../../contract/error.ts";
-import { compareModes } from "../../service/compare.ts";
 import { createPromptgate } from "../../service/index.ts";
-import { type Created, createAgentFolder, type Notice, type Origin } from "../../service/init/index.ts";
 import { DAILY_RUNS, type ReportFlags } from "../flags.ts";
 import { nameOf, readText } from "../input/files.ts";
 import { comparisonReport } from "../output/comparison.ts";

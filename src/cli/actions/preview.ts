@@ -1,9 +1,9 @@
 import type { RequestFlags } from "../flags.ts";
-import { openSubject } from "../input/subject.ts";
+import { openRequest } from "../input/open.ts";
 import { inertText, print, printJson, printWarnings } from "../output/terminal.ts";
 
 export async function preview(flags: RequestFlags & { explain?: boolean }): Promise<void> {
-  const { gate, request, agentWarnings } = await openSubject(flags);
+  const { gate, request, agentWarnings } = await openRequest(flags);
   if (flags.json) return printJson(await gate.preview(request));
 
   if (flags.explain) {

@@ -1,5 +1,5 @@
+import type { Comparison, ModeTotals } from "../../authoring/compare.ts";
 import { MODES } from "../../contract/codes.ts";
-import type { Comparison, ModeTotals } from "../../service/compare.ts";
 import { type Row, table } from "./table.ts";
 import { inertLine } from "./terminal.ts";
 import { counted, ESTIMATE_NOTE, figure } from "./words.ts";

@@ -1,5 +1,5 @@
+import type { CatalogDiff, Change, ColdPrefix, DiffCase } from "../../authoring/diff/index.ts";
 import { listNames } from "../../contract/error.ts";
-import type { CatalogDiff, Change, ColdPrefix, Sighting } from "../../service/diff/index.ts";
 import { table } from "./table.ts";
 import { inertLine, inertText, paint, type Style } from "./terminal.ts";
 import { counted, figure, shellWord } from "./words.ts";
@@ -83,13 +83,13 @@ function range(counts: number[], show: (count: number) => string): string {
 }
 
 /** The flags of `preview` that show the change. */
-function previewFlags(sighting: Sighting): string {
-  const { agent, mode, variant } = sighting;
+function previewFlags(diffCase: DiffCase): string {
+  const { agent, mode, variant } = diffCase;
   const model = variant === "fallback" ? "" : ` --model ${shellWord(variant)}`;
-  return `--agent ${shellWord(agent)} --mode ${mode}${model} ${conditionFlags(sighting)}`.trimEnd();
+  return `--agent ${shellWord(agent)} --mode ${mode}${model} ${conditionFlags(diffCase)}`.trimEnd();
 }
 
-function conditionFlags({ request: { tools, plan, unattended, role } }: Sighting): string {
+function conditionFlags({ request: { tools, plan, unattended, role } }: DiffCase): string {
   return [
     role && `--role ${shellWord(role)}`,
     plan && "--plan",
@@ -101,10 +101,5 @@ function conditionFlags({ request: { tools, plan, unattended, role } }: Sighting
 }
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...Map.groupBy(items, keyOf).values()] as [T, ...T[]][];
 }

@@ -1,5 +1,5 @@
 import { closestMatch } from "leven";
-import { CatalogError, type Fault } from "../../service/errors.ts";
+import { CatalogError, type Fault } from "../../catalog/fault.ts";
 import { inertLine, paint } from "./terminal.ts";
 
 /** Stops a command. Exit code 2 is for a command line that is wrong whatever the files hold. */

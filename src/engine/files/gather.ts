@@ -121,7 +121,7 @@ export function* gatherFiles(
   /** As in Codex, unless the override itself imports the file that it would replace. */
   function isOverridden({ path }: GatheredFile): boolean {
     const override = baseName(path) === "agents.md" ? overrides.get(dirname(path)) : undefined;
-    return override !== undefined && ![...override.imports.values()].includes(path);
+    return override !== undefined && !override.imports.values().some((it) => it === path);
   }
 
   // Private files go first, so that a copy of one under another name is the one left out.

@@ -5,11 +5,13 @@ import { StatsQuery } from "../../contract/requests.ts";
 import { StatsReply } from "../../contract/stats.ts";
 import type { Service } from "../../service/service.ts";
 import type { Admission } from "../admission.ts";
+import type { ZodTypes } from "../validation.ts";
 
 export function operationRoutes(app: FastifyInstance, service: Service, { metrics, isDraining }: Admission): void {
+  const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["operations"];
 
-  app.get<{ Querystring: StatsQuery }>(
+  routes.get(
     "/stats",
     {
       schema: {
@@ -23,7 +25,7 @@ export function operationRoutes(app: FastifyInstance, service: Service, { metric
     (request) => service.stats(request.query.agent),
   );
 
-  app.get(
+  routes.get(
     "/catalog",
     {
       schema: {
@@ -37,17 +39,17 @@ export function operationRoutes(app: FastifyInstance, service: Service, { metric
   );
 
   const text = { description: "Prometheus text", content: { "text/plain": { schema: { type: "string" } } } };
-  app.get(
+  routes.get(
     "/metrics",
     { schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } } },
     async (_request, reply) => reply.type(metrics.contentType).send(await metrics.scrape(service.vitals())),
   );
 
   const probe = { tags, security: [], response: { 200: ProbeReply } };
-  app.get("/healthz", { schema: { operationId: "health", summary: "The process is alive", ...probe } }, () => ({
+  routes.get("/healthz", { schema: { operationId: "health", summary: "The process is alive", ...probe } }, () => ({
     status: "ok",
   }));
-  app.get("/readyz", { schema: { operationId: "readiness", summary: "It takes new traffic", ...probe } }, () => {
+  routes.get("/readyz", { schema: { operationId: "readiness", summary: "It takes new traffic", ...probe } }, () => {
     if (isDraining()) throw new PromptgateError("not-ready", "promptgate is shutting down.");
     return { status: "ok" };
   });

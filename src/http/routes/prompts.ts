@@ -3,14 +3,23 @@ import { parseRequest } from "../../contract/parse.ts";
 import { BuildReply, PreviewReply, ResolveReply } from "../../contract/replies.ts";
 import { BuildRequest, PreviewQuery } from "../../contract/requests.ts";
 import type { Service } from "../../service/service.ts";
-import { sendSoon } from "../outbox.ts";
-import { sendBuilt } from "../splice.ts";
+import { type Chunks, createOutbox } from "../outbox.ts";
+import { createSplicer } from "../splice.ts";
+import type { ZodTypes } from "../validation.ts";
 
 export function promptRoutes(app: FastifyInstance, service: Service): void {
+  const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["prompts"];
   const body = BuildRequest;
+  const sendSoon = createOutbox();
+  const splice = createSplicer();
 
-  app.post<{ Body: BuildRequest }>(
+  /** It returns no promise, since Fastify would then watch the reply's stream until it ends. */
+  function answer<T>(reply: FastifyReply, working: Promise<T>, encode: (result: T) => Chunks): void {
+    working.then((result) => sendSoon(reply, encode(result))).catch((error) => reply.send(error));
+  }
+
+  routes.post(
     "/resolve-mode",
     {
       schema: {
@@ -21,11 +30,10 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: ResolveReply },
       },
     },
-    (request, reply) =>
-      answer(reply, service.resolve(request.body), (_, facts) => sendSoon(reply, [JSON.stringify(facts)])),
+    (request, reply) => answer(reply, service.resolve(request.body), (facts) => [JSON.stringify(facts)]),
   );
 
-  app.post<{ Body: BuildRequest }>(
+  routes.post(
     "/build",
     {
       schema: {
@@ -36,17 +44,17 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: BuildReply },
       },
     },
-    (request, reply) => answer(reply, service.build(request.body), sendBuilt),
+    (request, reply) => answer(reply, service.build(request.body), splice),
   );
 
   const summary = "See what a build would give and why, with no pin and no stats";
-  app.post<{ Body: BuildRequest }>(
+  routes.post(
     "/preview",
     { schema: { operationId: "preview", summary, tags, body, response: { 200: PreviewReply } } },
-    (request, reply) => answer(reply, service.preview(request.body), sendBuilt),
+    (request, reply) => answer(reply, service.preview(request.body), splice),
   );
 
-  app.get<{ Querystring: PreviewQuery }>(
+  routes.get(
     "/preview",
     {
       schema: {
@@ -59,12 +67,7 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
     },
     ({ query }, reply) => {
       const tools = query.tools?.split(",").flatMap((name) => name.trim() || []);
-      answer(reply, service.preview(parseRequest({ ...query, tools })), sendBuilt);
+      answer(reply, service.preview(parseRequest({ ...query, tools })), splice);
     },
   );
-}
-
-/** It returns no promise, since Fastify would then watch the reply's stream until it ends. */
-function answer<T>(reply: FastifyReply, working: Promise<T>, send: (reply: FastifyReply, result: T) => void): void {
-  working.then((result) => send(reply, result)).catch((error) => reply.send(error));
 }

@@ -1,18 +1,15 @@
 import type { FastifyInstance } from "fastify";
-import type { Mode } from "../../contract/codes.ts";
 import { SessionReply, SessionsReply } from "../../contract/replies.ts";
 import { PinRequest, SessionParams, SessionsQuery } from "../../contract/requests.ts";
 import type { Service } from "../../service/service.ts";
-
-interface ByKey {
-  Params: { key: string };
-}
+import type { ZodTypes } from "../validation.ts";
 
 export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void {
+  const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["sessions"];
   const params = SessionParams;
 
-  app.get<{ Querystring: SessionsQuery }>(
+  routes.get(
     "/sessions",
     {
       schema: {
@@ -26,7 +23,7 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
     (request) => sessions.list(request.query),
   );
 
-  app.get<ByKey>(
+  routes.get(
     "/sessions/:key",
     {
       schema: {
@@ -40,7 +37,7 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
     (request) => sessions.get(request.params.key),
   );
 
-  app.put<ByKey & { Body: { mode: Mode } }>(
+  routes.put(
     "/sessions/:key",
     {
       schema: {
@@ -56,7 +53,7 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
   );
 
   const released = { type: "null", description: "The session has no pin, whether or not it had one." };
-  app.delete<ByKey>(
+  routes.delete(
     "/sessions/:key",
     { schema: { operationId: "releaseSession", summary: "Release a pin", tags, params, response: { 204: released } } },
     async (request, reply) => {

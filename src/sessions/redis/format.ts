@@ -1,48 +1,49 @@
-/** A record as text. Raise `FORMAT` for any change that an older replica would misread. */
+/**
+ * A record as text. A new field, cause or code needs no new format: an older replica passes over what it does not know.
+ * For a change that an older replica would misread, a new mode or run kind among them, add a step to `upgrades.ts`.
+ */
 import * as z from "zod";
 import {
   CHANGE_CAUSES,
+  type ChangeCause,
   MODES,
   PIN_SOURCES,
   RUN_KINDS,
   SECTION_REASONS,
   SOURCES,
-  WARNING_CODES,
 } from "../../contract/codes.ts";
-import { readJson } from "../../redis/json.ts";
+import { Warning } from "../../contract/replies.ts";
+import { readableItems, readJson } from "../../redis/json.ts";
 import type { SessionRecord } from "../store.ts";
+import { UPGRADES } from "./upgrades.ts";
 
-export const FORMAT = 1;
+/** The format that is written. Every one up to it is read. */
+export const FORMAT = UPGRADES.length + 1;
 
 /** Up to the year 9999, so that each can be shown as a date. */
 const Time = z.number().min(0).max(253_402_300_799_999);
 const Count = z.int().min(0);
 
+/** A record from before a cause was known has no id for it. */
+const Id = z.string().default("");
+
 const Core = z.object({
   pin: z.object({
     mode: z.enum(MODES),
-    source: z.enum(PIN_SOURCES),
+    source: z.enum(PIN_SOURCES).catch("default"),
     agent: z.string().nullable(),
     runKind: z.enum(RUN_KINDS).nullable(),
     pinnedAt: Time,
   }),
   last: z
     .object({
-      templates: z.string(),
-      agent: z.string(),
-      mode: z.string(),
-      variant: z.string(),
-      tools: z.string(),
-      restrictions: z.string(),
-      budget: z.string(),
-      context: z.string(),
+      ...(Object.fromEntries(CHANGE_CAUSES.map((cause) => [cause, Id])) as Record<ChangeCause, typeof Id>),
       prefixHash: z.string(),
       sessionHash: z.string(),
-      plan: z.boolean(),
-      unattended: z.boolean(),
     })
     .optional(),
-  changes: z.array(
+  limits: z.object({ plan: z.boolean(), unattended: z.boolean(), toolsId: z.string() }).optional(),
+  changes: readableItems(
     z.object({
       at: Time,
       mode: z.enum(MODES),
@@ -50,7 +51,7 @@ const Core = z.object({
       model: z.string().nullable(),
       cacheKey: z.string(),
       tokens: Count,
-      changed: z.array(z.enum(CHANGE_CAUSES)),
+      changed: readableItems(z.enum(CHANGE_CAUSES)),
     }),
   ),
 });
@@ -59,8 +60,8 @@ const Layer = z
   .object({
     text: z.string(),
     hash: z.string(),
-    parts: z.array(z.object({ id: z.string(), reason: z.enum(SECTION_REASONS), start: Count, end: Count })),
-    warnings: z.array(z.object({ code: z.enum(WARNING_CODES), message: z.string() })),
+    parts: readableItems(z.object({ id: z.string(), reason: z.enum(SECTION_REASONS), start: Count, end: Count })),
+    warnings: readableItems(z.object({ code: Warning.shape.code, message: z.string() })),
     count: z.object({ tokens: Count, exact: z.boolean() }).optional(),
   })
   .transform((layer) => ({ ...layer, count: layer.count }));
@@ -71,16 +72,30 @@ const Bulk = z.object({
 });
 
 /** `bulk` holds the parts that a store may forget. */
-export function encodeRecord({ pin, last, changes, tools, saved }: SessionRecord): { core: string; bulk: string } {
-  return { core: JSON.stringify({ pin, last, changes }), bulk: JSON.stringify({ tools, saved }) };
+export function encodeRecord({ tools, saved, ...core }: SessionRecord): { core: string; bulk: string } {
+  return { core: JSON.stringify(core), bulk: JSON.stringify({ tools, saved }) };
 }
 
 /** Undefined if the core is corrupt. Corrupt bulk is as good as forgotten. */
-export function decodeRecord(coreText: string | null, bulkText: string | null): SessionRecord | undefined {
-  const core = readJson(Core, coreText);
+export function decodeRecord(
+  format: number,
+  coreText: string | null,
+  bulkText: string | null,
+): SessionRecord | undefined {
+  const upgrades = UPGRADES.slice(format - 1);
+  const core = readJson(
+    Core,
+    coreText,
+    upgrades.map((step) => step.core),
+  );
   if (!core) return undefined;
-  const bulk = readJson(Bulk, bulkText);
-  return { pin: core.pin, last: core.last, changes: core.changes, tools: bulk?.tools, saved: bulk?.saved };
+  const bulk = readJson(
+    Bulk,
+    bulkText,
+    upgrades.map((step) => step.bulk),
+  );
+  const { pin, last, limits, changes } = core;
+  return { pin, last, limits, changes, tools: bulk?.tools, saved: bulk?.saved };
 }
 
 export function decodeTime(text: string | null): number {

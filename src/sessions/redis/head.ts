@@ -5,39 +5,39 @@
 import type { SessionRecord } from "../store.ts";
 
 export interface Head {
-  written: number;
+  writtenAt: number;
   /** When the pin began, from nothing or by a `PUT`. Zero for a release. */
-  born: number;
+  pinnedAt: number;
   /** The last `PUT` or `DELETE` of the key that this copy descends from, or zero. */
-  ruled: number;
+  overruledAt: number;
 }
 
 /** The head of a key that holds nothing. */
 export const NO_HEAD = "";
 
-/** In a head that is about to be written, Redis puts the time in place of `*`. */
+/** In a head that is about to be writtenAt, Redis puts the time in place of `*`. */
 export const PUT_HEAD = "* * *";
 export const RELEASE_HEAD = "* 0 *";
 
 export function readHead(text: string): Head {
-  const [written = 0, born = 0, ruled = 0] = text.split(" ").map(Number);
-  return { written, born, ruled };
+  const [writtenAt = 0, pinnedAt = 0, overruledAt = 0] = text.split(" ").map(Number);
+  return { writtenAt, pinnedAt, overruledAt };
 }
 
 /** For a call's write, which carries on the pin that it found or begins one. */
-export function headAfter({ born, ruled }: Pick<Head, "born" | "ruled">): string {
-  return `* ${born || "*"} ${ruled}`;
+export function headAfter({ pinnedAt, overruledAt }: Pick<Head, "pinnedAt" | "overruledAt">): string {
+  return `* ${pinnedAt || "*"} ${overruledAt}`;
 }
 
 /** No copy outranks one that was written on top of it, so while Redis loses nothing, what it holds always stands. */
 function outranks(a: Head, b: Head): boolean {
-  if (a.born === b.born) return a.written > b.written;
-  if (a.born === 0) return a.ruled > b.born;
-  if (b.born === 0) return a.born > b.ruled;
-  if (a.ruled > b.born) return true;
-  if (b.ruled > a.born) return false;
+  if (a.pinnedAt === b.pinnedAt) return a.writtenAt > b.writtenAt;
+  if (a.pinnedAt === 0) return a.overruledAt > b.pinnedAt;
+  if (b.pinnedAt === 0) return a.pinnedAt > b.overruledAt;
+  if (a.overruledAt > b.pinnedAt) return true;
+  if (b.overruledAt > a.pinnedAt) return false;
   // The later pin was made by a replica that could not see the earlier.
-  return a.born < b.born;
+  return a.pinnedAt < b.pinnedAt;
 }
 
 interface Copy {
@@ -51,5 +51,7 @@ export function prevails(ours: Copy & { held: boolean }, theirs: Copy): boolean 
   const [a, b] = [readHead(ours.head), readHead(theirs.head)];
   if (ours.head !== NO_HEAD && outranks(a, b)) return true;
   // A pin first made during an outage is a guess. It displaces no other, nor a release that came after it.
-  return a.born === 0 && b.born === 0 && ours.record !== undefined && ours.record.pin.pinnedAt * 1000 > b.ruled;
+  return (
+    a.pinnedAt === 0 && b.pinnedAt === 0 && ours.record !== undefined && ours.record.pin.pinnedAt * 1000 > b.overruledAt
+  );
 }

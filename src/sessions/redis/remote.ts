@@ -43,13 +43,13 @@ export async function fetchStored(
 ): Promise<Stored> {
   // Counted from before the command, a copy never outlives its original.
   const asked = performance.now();
-  const [head, used, ttl, core = null, bulk = null] = await redis.run<
-    [string, string | null, number, (string | null)?, (string | null)?]
+  const [head, used, ttl, format = 0, core = null, bulk = null] = await redis.run<
+    [string, string | null, number, number?, (string | null)?, (string | null)?]
   >(READ, hashOf(key), [have?.head ?? "", String(life?.lastUsedAt ?? 0), life ? msLeft(life) : "0"]);
   const unchanged = head === have?.head;
   return {
     head,
-    record: unchanged ? have.record : decodeRecord(core, bulk),
+    record: unchanged ? have.record : decodeRecord(format, core, bulk),
     bulkBytes: unchanged ? have.bulkBytes : Buffer.byteLength(bulk ?? ""),
     lastUsedAt: decodeTime(used),
     expiresAt: asked + ttl,
@@ -76,8 +76,10 @@ export async function listStored(
   cursor: string | undefined,
 ): ReturnType<SessionStore["list"]> {
   async function describe(hash: string): Promise<ListedSession[]> {
-    const [core, used] = (await redis.run<[string | null, string | null] | null>(DESCRIBE, hash, [])) ?? [null, null];
-    const record = decodeRecord(core, null);
+    const found = await redis.run<[number, string | null, string | null] | null>(DESCRIBE, hash, []);
+    if (!found) return [];
+    const [format, core, used] = found;
+    const record = decodeRecord(format, core, null);
     return record && matches(record) ? [{ key: hash.slice(PREFIX.length), record, lastUsedAt: decodeTime(used) }] : [];
   }
 

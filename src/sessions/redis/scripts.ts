@@ -2,7 +2,7 @@
 import { lua } from "../../redis/connection.ts";
 import { FORMAT } from "./format.ts";
 
-/** Stands for the head of a record in another format, which is neither read nor written over. */
+/** Stands for the head of a record in a newer format, which is neither read nor written over. */
 export const FOREIGN = "foreign";
 
 /** A key of another type, or with a broken format or head, counts as holding nothing. */
@@ -10,18 +10,19 @@ const OPEN = `
 local key = KEYS[1]
 local found = redis.pcall('HMGET', key, 'format', 'head', 'used')
 local head, used = '', tonumber(found[3]) or 0
-if found[1] == '${FORMAT}' then
-  head = found[2] and #found[2] <= 50 and found[2]:match('^%d+ %d+ %d+$') or ''
-elseif found[1] and found[1]:match('^%d+$') then
+local format = found[1] and tonumber(found[1]:match('^%d+$') or '') or 0
+if format > ${FORMAT} then
   head = '${FOREIGN}'
+elseif format > 0 then
+  head = found[2] and #found[2] <= 50 and found[2]:match('^%d+ %d+ %d+$') or ''
 end
-local written, born = head:match('^(%d+) (%d+)')
-local pinned = born and born ~= '0'
+local written, pinnedAt = head:match('^(%d+) (%d+)')
+local pinned = pinnedAt and pinnedAt ~= '0'
 `;
 
 /**
  * Takes the head that the caller has, a time of use, and a lifetime (0 for no use). Gives head, time of use and
- * lifetime, then core and bulk unless the caller has them. A full Redis refuses the renewal, but still answers.
+ * lifetime, then format, core and bulk unless the caller has them. A full Redis refuses the renewal, but still answers.
  */
 export const READ = lua(`${OPEN}
 local ttl = redis.call('PTTL', key)
@@ -37,7 +38,7 @@ if ARGV[3] ~= '0' then
   end
 end
 if head == ARGV[1] then return {head, found[3], ttl} end
-return {head, found[3], ttl, unpack(redis.call('HMGET', key, 'core', 'bulk'))}
+return {head, found[3], ttl, format, unpack(redis.call('HMGET', key, 'core', 'bulk'))}
 `);
 
 /** Takes the expected head, the new one, time of use, lifetime, core and bulk. Gives the new head, or null. */
@@ -52,14 +53,14 @@ redis.call('PEXPIRE', key, ARGV[4])
 return head
 `);
 
-/** Gives core and time of use, or null if there is no pin. */
+/** Gives format, core and time of use, or null if there is no pin. */
 export const DESCRIBE = lua(`${OPEN}
-return pinned and redis.call('HMGET', key, 'core', 'used')
+return pinned and {format, unpack(redis.call('HMGET', key, 'core', 'used'))}
 `);
 
 /** Takes what to drop (`pin`, `release` or `bulk`) and a time. A key that was used after that time is spared. */
 export const EVICT = lua(`${OPEN}
-if not born or used > tonumber(ARGV[2]) then return end
+if not pinnedAt or used > tonumber(ARGV[2]) then return end
 if ARGV[1] == (pinned and 'pin' or 'release') then
   redis.call('DEL', key)
 elseif ARGV[1] == 'bulk' and pinned then

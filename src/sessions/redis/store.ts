@@ -34,7 +34,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       const found = await fetchStored(redis, key.key, have?.exact ? have : undefined, life);
       if (found.head === FOREIGN) break;
       const known = mirror.recall(key);
-      const isLost = found.head === NO_HEAD || (!found.record && readHead(found.head).born !== 0);
+      const isLost = found.head === NO_HEAD || (!found.record && readHead(found.head).pinnedAt !== 0);
       if (known && (isLost || prevails(known, found))) {
         const restored = await swap(key, found.head, restoration(known, found, life));
         if (restored) return slotOf(restored);
@@ -82,8 +82,8 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
 
     async compareAndSet(key, seen, record, now) {
       if (!seen.degraded) {
-        const { born, ruled } = readHead(String(seen.version));
-        const head = headAfter({ born: seen.record ? born : 0, ruled });
+        const { pinnedAt, overruledAt } = readHead(String(seen.version));
+        const head = headAfter({ pinnedAt: seen.record ? pinnedAt : 0, overruledAt });
         const won = await write(key, seen, head, record, now).catch(tolerateFailure);
         if (won !== undefined) return won ? "stored" : "lost";
       }
@@ -107,10 +107,13 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
 
 /** An exact copy goes back under its own head, so that other replicas' copies of it stay good. */
 function restoration(known: Known, found: Stored, life: Life | undefined): Omit<Stored, "bulkBytes"> {
-  const { born, ruled } = readHead(known.head);
+  const { pinnedAt, overruledAt } = readHead(known.head);
   const head = known.exact
     ? known.head
-    : headAfter({ born, ruled: born ? ruled : Math.max(ruled, readHead(found.head).ruled) });
+    : headAfter({
+        pinnedAt,
+        overruledAt: pinnedAt ? overruledAt : Math.max(overruledAt, readHead(found.head).overruledAt),
+      });
   const { lastUsedAt, expiresAt } = (known.record && life) ?? known;
   return { head, record: known.record, lastUsedAt, expiresAt };
 }

@@ -1,0 +1,29 @@
+/** What builds work with. `service/` makes one of these, and it lasts as long as the service does. */
+import type { SessionTextWatch } from "../cache/warmth.ts";
+import type { Catalog } from "../catalog/load.ts";
+import type { SessionStore } from "../sessions/store.ts";
+import type { StatsStore } from "../stats/store.ts";
+import { createMeters, type Meter } from "../tokens/meter.ts";
+import { createMemos, type Memos } from "./memos.ts";
+
+/** Enough to make a prompt, with no session and no stats. */
+export interface Assembler {
+  memos: Memos;
+  createMeter(): Meter;
+  /** Tool names or capabilities that no run gets. */
+  disabledTools: readonly string[];
+}
+
+export interface Builder extends Assembler {
+  catalog: { readonly current: Catalog };
+  sessions: SessionStore;
+  stats: StatsStore;
+  watchSessionText: SessionTextWatch;
+  clock(): number;
+  /** Called for each call that is answered without the session store. */
+  onDegraded(): void;
+}
+
+export function createAssembler(disabledTools: readonly string[] = []): Assembler {
+  return { memos: createMemos(), createMeter: createMeters(), disabledTools };
+}

@@ -1,0 +1,44 @@
+import type { ResolveReply, Warning } from "../contract/replies.ts";
+import type { Call } from "../engine/call.ts";
+import { MOST_ROUNDS, type SessionRecord, tooBusy } from "../sessions/store.ts";
+import type { Builder } from "./builder.ts";
+
+interface Outcome {
+  facts: ResolveReply;
+  next: SessionRecord | undefined;
+}
+
+export function warnDegraded(reply: { warnings: Warning[] }): void {
+  const message =
+    "The session store is out of reach, so this reply rests on what this replica last knew of the session.";
+  reply.warnings = [{ code: "store-degraded", message }, ...reply.warnings];
+}
+
+/**
+ * Reads the session, works out the reply, and writes the session if it changed. A call that loses a race starts again
+ * from what the winner wrote, so racing first calls agree and a slow one cannot undo a `PUT`.
+ */
+export async function withSession<T extends Outcome>(
+  { key, now }: Call,
+  { sessions, onDegraded }: Builder,
+  attempt: (session: SessionRecord | undefined) => T | Promise<T>,
+): Promise<T> {
+  if (!key) return attempt(undefined);
+  let slot = await sessions.use(key, now);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const outcome = await attempt(slot.record);
+    const written = outcome.next && (await sessions.compareAndSet(key, slot, outcome.next, now));
+    if (written === "lost") {
+      slot = await sessions.use(key, now);
+      if (slot.record) continue;
+      // The pin was released while this call was under way, and must stay so.
+      outcome.facts.pinnedMode = null;
+    }
+    if (slot.degraded || written === "held") {
+      onDegraded();
+      warnDegraded(outcome.facts);
+    }
+    return outcome;
+  }
+  throw tooBusy();
+}

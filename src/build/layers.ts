@@ -1,0 +1,203 @@
+/** The three layers of a prompt, each from its memo or made afresh. */
+import { CatalogError } from "../catalog/fault.ts";
+import type { LayerName } from "../contract/codes.ts";
+import { PromptgateError } from "../contract/error.ts";
+import type { TokenCounts, Warning } from "../contract/replies.ts";
+import { fitToBudget } from "../engine/budget.ts";
+import { admitFiles, admitValues, type VisibleFiles, type VisibleValues } from "../engine/context.ts";
+import { digest } from "../engine/digest.ts";
+import type { BuildRecord } from "../engine/history.ts";
+import { draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
+import { scaleTokens } from "../engine/models.ts";
+import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
+import { anyReads, type Scope } from "../engine/sections.ts";
+import { detach } from "../engine/text.ts";
+import type { Work } from "../engine/work.ts";
+import type { SavedChild } from "../sessions/store.ts";
+import type { Assembler } from "./builder.ts";
+import { type Inputs, idsByCause, memoKey } from "./inputs.ts";
+import { type FilesEntry, keep, type PrefixEntry, type SessionEntry } from "./memos.ts";
+
+export interface Prompt {
+  prefix: HashedLayer;
+  session: HashedLayer;
+  turn: Layer;
+  /** The prefix did not have to be rendered. */
+  memoized: boolean;
+  /** Set where the prefix and the session layer are a child's saved text. */
+  saved: SavedChild | undefined;
+  /** What those two layers were made from. */
+  record: BuildRecord;
+  warnings: Warning[];
+}
+
+/** A child's saved text, with the record of the build that made it. */
+export interface SavedText {
+  saved: SavedChild;
+  record: BuildRecord;
+}
+
+/** With `counted` false the layers get no token counts, and no tokenizer is loaded unless there is a budget. */
+export function* assemble(
+  inputs: Inputs,
+  savedText: SavedText | undefined,
+  assembler: Assembler,
+  counted = true,
+): Work<Prompt> {
+  const { memos, createMeter } = assembler;
+  if (savedText) return yield* withSavedText(inputs, savedText, assembler, counted);
+
+  const prefixKey = memoKey(inputs, "prefix");
+  const known = memos.prefixes.get(prefixKey);
+  const { layer: prefix, id } =
+    known ?? keep(memos.prefixes, prefixKey, yield* makePrefix(inputs, prefixKey, assembler));
+
+  const filesKey = memoKey(inputs, "files", id);
+  const files = memos.files.get(filesKey) ?? keep(memos.files, filesKey, yield* makeFiles(inputs, filesKey, prefix));
+
+  const sessionKey = memoKey(inputs, "session", files.id);
+  const session =
+    memos.sessions.get(sessionKey) ??
+    keep(memos.sessions, sessionKey, yield* makeSession(inputs, prefix, files, assembler));
+  const pieces = session.afterFiles ? [files.layer, session.own] : [session.own];
+  const text = session.afterFiles ? files.layer.text + session.own.text : session.own.text;
+
+  // A turn with a date or notes is seldom seen twice, and would only churn the memo.
+  const turnKey = inputs.context.now || inputs.context.notes ? "" : memoKey(inputs, "turn", sessionKey);
+  let turn = turnKey && memos.turns.get(turnKey);
+  if (!turn) {
+    turn = yield* makeTurn(inputs, files.visible, session.visible, assembler);
+    if (turnKey) memos.turns.set(turnKey, turn);
+  }
+
+  if (counted) {
+    prefix.count ??= yield* createMeter()(prefix.text);
+    session.own.count ??= yield* createMeter()(text);
+    turn.count ??= yield* createMeter()(turn.text);
+  }
+  const { parts, warnings, count } = session.own;
+  return {
+    prefix,
+    session: { text, parts, warnings, count, hash: session.record.sessionHash, pieces },
+    turn,
+    memoized: known !== undefined,
+    saved: undefined,
+    record: session.record,
+    warnings: prefix.warnings.concat(turn.warnings, warnings, files.warnings, session.warnings),
+  };
+}
+
+/** Only the turn is fresh. */
+function* withSavedText(inputs: Inputs, savedText: SavedText, assembler: Assembler, counted: boolean): Work<Prompt> {
+  const { prefix, session } = savedText.saved;
+  const files = yield* admitFiles(inputs.context, inputs.agent, inputs, prefix);
+  const values = admitValues(inputs.context, inputs.agent, inputs);
+  const turn = yield* makeTurn(inputs, files.visible, values.visible, assembler);
+  if (counted) for (const layer of [prefix, session, turn]) layer.count ??= yield* assembler.createMeter()(layer.text);
+  const warnings = [prefix, turn, session, files, values].flatMap((it) => it.warnings);
+  return { prefix, session, turn, memoized: true, saved: savedText.saved, record: savedText.record, warnings };
+}
+
+function* makePrefix(inputs: Inputs, key: string, assembler: Assembler): Work<PrefixEntry> {
+  const layer = yield* render("prefix", inputs, prefixScope(inputs.agent, inputs), assembler);
+  if (!layer.text)
+    throw new PromptgateError("empty-prefix", `No section of this agent has anything to say in ${inputs.mode} mode.`);
+  yield;
+  return { id: digest(key), layer: { ...layer, hash: digest(layer.text) } };
+}
+
+const NO_VALUES: VisibleValues = { memory: null, environment: {}, vars: {} };
+const VALUE_VARIABLES = Object.keys(NO_VALUES).map((name) => `context.${name}`);
+
+/** Renders the session layer's sections up to the first that reads a value. */
+function* makeFiles(inputs: Inputs, key: string, prefix: Layer): Work<FilesEntry> {
+  const { agent, context } = inputs;
+  const { visible, id: contentId, warnings } = yield* admitFiles(context, agent, inputs, prefix);
+  const sections = agent.sections.session;
+  const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => anyReads([section], name)));
+  const scope = sessionScope(agent, inputs, visible, NO_VALUES);
+  const drafts = yield* orRenderFailed(draftSections(end === -1 ? sections : sections.slice(0, end), inputs, scope));
+  return { id: digest(key), contentId, visible, warnings, layer: joinDrafts(drafts) };
+}
+
+function* makeSession(
+  inputs: Inputs,
+  prefix: HashedLayer,
+  files: FilesEntry,
+  assembler: Assembler,
+): Work<SessionEntry> {
+  const { agent, context } = inputs;
+  const { visible, id, warnings } = admitValues(context, agent, inputs);
+  const scope = sessionScope(agent, inputs, files.visible, visible);
+  // A budget may cut the files, so then the layer shares no text with others.
+  const afterFiles = inputs.budget.session === undefined;
+  const rest = agent.sections.session.slice(files.layer.parts.length);
+  const layer = afterFiles
+    ? joinDrafts(yield* orRenderFailed(draftSections(rest, inputs, scope)), files.layer)
+    : yield* render("session", inputs, scope, assembler);
+  yield;
+  const record = {
+    ...idsByCause(inputs),
+    // Not the memo keys, which hold the caller's own words and depend on their order.
+    context: files.contentId + id,
+    prefixHash: prefix.hash,
+    sessionHash: digest(layer.text),
+  };
+  if (afterFiles) layer.text = detach(layer.text.slice(files.layer.text.length));
+  return { afterFiles, own: layer, visible, warnings, record };
+}
+
+function makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
+  const { agent, context, model } = inputs;
+  const scope = turnScope(agent, inputs, files, values, { now: context.now, notes: context.notes, model: model.raw });
+  return render("turn", inputs, scope, assembler);
+}
+
+function* render(layer: LayerName, inputs: Inputs, scope: Scope, { createMeter }: Assembler): Work<Layer> {
+  const { agent, templates, model } = inputs;
+  const budget = inputs.budget[layer];
+  if (budget === undefined)
+    return joinDrafts(yield* orRenderFailed(draftSections(agent.sections[layer], inputs, scope)));
+  const { cutMark } = templates;
+  return yield* orRenderFailed(
+    fitToBudget({ layer, budget, agent, run: inputs, scope, facts: model.facts, cutMark, count: createMeter() }),
+  );
+}
+
+/** A template that passed its checks may still fail on what one request sends. */
+function* orRenderFailed<T>(work: Work<T>): Work<T> {
+  try {
+    return yield* work;
+  } catch (error) {
+    if (!(error instanceof CatalogError)) throw error;
+    throw new PromptgateError("render-failed", error.message.slice(0, 500).toWellFormed());
+  }
+}
+
+/** Of a prompt that was counted, in the model's own tokens. */
+export function tokensOf(prompt: Prompt, { model: { facts } }: Inputs): TokenCounts {
+  const layers = [prompt.prefix, prompt.session, prompt.turn];
+  const [prefix = 0, session = 0, turn = 0] = layers.map(({ count }) => scaleTokens(count?.tokens ?? 0, facts));
+  const exact = facts.exactTokens && layers.every(({ count }) => count?.exact);
+  return { prefix, session, turn, total: prefix + session + turn, exact };
+}
+
+/** What the prefix takes in full mode, to measure savings against. Where full cannot be built, nothing is saved. */
+export function* fullPrefixTokens(inputs: Inputs, prompt: Prompt, assembler: Assembler): Work<number> {
+  const { memos, createMeter } = assembler;
+  const full: Inputs = { ...inputs, mode: "full" };
+  const key = memoKey(full, "prefix");
+  let tokens = memos.fullTokens.get(key);
+  if (tokens === undefined) {
+    try {
+      const { layer } = memos.prefixes.get(key) ?? keep(memos.prefixes, key, yield* makePrefix(full, key, assembler));
+      layer.count ??= yield* createMeter()(layer.text);
+      tokens = layer.count.tokens;
+    } catch (error) {
+      if (!(error instanceof PromptgateError)) throw error;
+      tokens = 0;
+    }
+    memos.fullTokens.set(key, tokens);
+  }
+  return scaleTokens(tokens || (prompt.prefix.count?.tokens ?? 0), inputs.model.facts);
+}

@@ -1,0 +1,92 @@
+/** What a build would give. Nothing is written to the session, and nothing is counted in the stats. */
+import { LAYERS, MODES } from "../contract/codes.ts";
+import { PromptgateError } from "../contract/error.ts";
+import type { PreviewReply, SectionReport, Warning } from "../contract/replies.ts";
+import type { BuildRequest } from "../contract/requests.ts";
+import type { Call } from "../engine/call.ts";
+import { scaleTokens } from "../engine/models.ts";
+import { forEachMode } from "../engine/modes.ts";
+import { chooseMode } from "../engine/pins.ts";
+import type { Work } from "../engine/work.ts";
+import type { SessionRecord } from "../sessions/store.ts";
+import { type Built, compose, warningsOf } from "./build.ts";
+import type { Assembler, Builder } from "./builder.ts";
+import { warnDegraded } from "./commit.ts";
+import { findCall } from "./find.ts";
+import { type Inputs, inputsOf } from "./inputs.ts";
+import { assemble, type Prompt } from "./layers.ts";
+import { pace } from "./pace.ts";
+import { savedTextFor } from "./session.ts";
+
+export interface Previewed extends Built {
+  facts: Omit<PreviewReply, "prompt">;
+}
+
+export interface Rendered {
+  facts: { warnings: Warning[] };
+  inputs: Inputs;
+  prompt: Prompt;
+}
+
+/** With the reason why each section is in or out, and the tokens of the other modes. */
+export function preview(request: BuildRequest, builder: Builder): Promise<Previewed> {
+  return readOnly(request, builder, explain);
+}
+
+/** The text alone, which needs no tokenizer unless there is a budget. */
+export function render(request: BuildRequest, builder: Builder): Promise<Rendered> {
+  return readOnly(request, builder, renderText);
+}
+
+async function readOnly<T extends Rendered>(
+  request: BuildRequest,
+  builder: Builder,
+  work: (call: Call, session: SessionRecord | undefined, assembler: Assembler) => Work<T>,
+): Promise<T> {
+  const call = await findCall(request, builder);
+  const slot = call.key && (await builder.sessions.peek(call.key));
+  const result = await pace(work(call, slot?.record, builder));
+  if (slot?.degraded) warnDegraded(result.facts);
+  return result;
+}
+
+export function* renderText(call: Call, session: SessionRecord | undefined, assembler: Assembler): Work<Rendered> {
+  const choice = chooseMode(call, session?.pin);
+  const inputs = inputsOf(call, choice, assembler);
+  const prompt = yield* assemble(inputs, savedTextFor(inputs, session), assembler, false);
+  return { facts: { warnings: warningsOf(call, choice, prompt) }, inputs, prompt };
+}
+
+function* explain(call: Call, session: SessionRecord | undefined, assembler: Assembler): Work<Previewed> {
+  const built = yield* compose(call, session, assembler);
+  const modes: PreviewReply["modes"] = forEachMode(() => null);
+  for (const mode of MODES) {
+    try {
+      const inMode = { ...call, request: { ...call.request, mode } };
+      const { facts } = mode === built.facts.mode ? built : yield* compose(inMode, session, assembler);
+      modes[mode] = { tokens: facts.tokens };
+    } catch (error) {
+      if (!(error instanceof PromptgateError) || error.status !== 422) throw error;
+    }
+  }
+  const agentWarnings = typeof call.request.agent === "string" ? call.agent.warnings : [];
+  const sections = yield* reportSections(built, assembler);
+  return { ...built, facts: { ...built.facts, pinnedMode: session?.pin.mode ?? null, sections, modes, agentWarnings } };
+}
+
+/** A section's count takes in the blank line after it, so that the counts of a layer add up to the layer's. */
+function* reportSections({ prompt, inputs }: Built, { createMeter }: Assembler): Work<SectionReport[]> {
+  const count = createMeter();
+  const reports: SectionReport[] = [];
+  for (const layer of LAYERS) {
+    const { text, parts } = prompt[layer];
+    for (const [index, { id, reason, start }] of parts.entries()) {
+      const included = reason === "included";
+      const end = included ? parts.find((part, at) => at > index && part.reason === "included")?.start : start;
+      const { tokens } = yield* count(text.slice(start, end));
+      reports.push({ id, layer, included, reason, tokens: scaleTokens(tokens, inputs.model.facts) });
+      yield;
+    }
+  }
+  return reports;
+}

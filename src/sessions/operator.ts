@@ -1,0 +1,83 @@
+/** What an operator does with pins. */
+import type { Mode } from "../contract/codes.ts";
+import { PromptgateError } from "../contract/error.ts";
+import type { SessionReply, SessionsReply } from "../contract/replies.ts";
+import type { SessionsQuery } from "../contract/requests.ts";
+import { manualPin } from "../engine/pins.ts";
+import { type KeyFacts, readKey } from "../engine/session-key.ts";
+import {
+  type ListedSession,
+  MOST_ROUNDS,
+  type PinAndChanges,
+  type SessionRecord,
+  type SessionStore,
+  type Slot,
+  storeUnavailable,
+  tooBusy,
+  withPin,
+} from "./store.ts";
+
+export interface Sessions {
+  get(key: string): Promise<SessionReply>;
+  /** Sets a pin that no call replaces. */
+  pin(key: string, mode: Mode): Promise<SessionReply>;
+  release(key: string): Promise<void>;
+  list(query: SessionsQuery): Promise<SessionsReply>;
+}
+
+export function createSessions(store: SessionStore, clock: () => number): Sessions {
+  /** An operator is told the truth or nothing: one replica's memory is not the session. */
+  async function read(key: KeyFacts): Promise<Slot> {
+    const slot = await store.peek(key);
+    if (slot.degraded) throw storeUnavailable();
+    return slot;
+  }
+
+  /** Even a release compares first: one that timed out may land later, and must not undo what came after it. */
+  async function overrule<T extends SessionRecord | undefined>(
+    key: KeyFacts,
+    now: number,
+    change: (held: SessionRecord | undefined) => T,
+  ): Promise<T> {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const slot = await read(key);
+      const record = change(slot.record);
+      if (await store.overrule(key, slot, record, now)) return record;
+    }
+    throw tooBusy();
+  }
+
+  return {
+    async get(key) {
+      const { record, lastUsedAt } = await read(readKey(key));
+      if (!record) throw new PromptgateError("unknown-session", "This session has no pin.");
+      return describe({ key, record, lastUsedAt });
+    },
+
+    async pin(key, mode) {
+      const now = clock();
+      const record = await overrule(readKey(key), now, (held) => withPin(held, manualPin(mode, held?.pin, now)));
+      return describe({ key, record, lastUsedAt: now });
+    },
+
+    release: (key) => overrule(readKey(key), clock(), () => undefined),
+
+    async list({ agent, mode, cursor }) {
+      const matches = ({ pin }: PinAndChanges): boolean =>
+        (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
+      const page = await store.list(matches, cursor);
+      return { sessions: page.sessions.map(describe), cursor: page.cursor };
+    },
+  };
+}
+
+function describe({ key, record: { pin, changes }, lastUsedAt }: ListedSession): SessionReply {
+  const time = (at: number): string => new Date(at).toISOString();
+  return {
+    key,
+    ...pin,
+    pinnedAt: time(pin.pinnedAt),
+    lastUsedAt: time(lastUsedAt),
+    changes: changes.map((change) => ({ ...change, changed: [...change.changed], at: time(change.at) })),
+  };
+}
