@@ -10,3 +10,13 @@ web-fetch: [web_fetch, WebFetch, web-fetch, fetch, fetch_url, read_url]
 delegate: [delegate, agent, task, spawn_agent, sessions_spawn, spawn, subagent, delegate_task]
 skill-search: [skill_search, SkillSearch, skill-search, search_skills, find_skills]
 memory: [memory, memory_search, search_memory, memory_get, recall]
+
+# Tools that give none of those and change nothing outside the conversation, so that plans and read-only roles keep them.
+read-only: [
+  Skill, load_skill, use_skill, activate_skill, skill_view, skills_list,
+  EnterPlanMode, ExitPlanMode, enter_plan_mode, exit_plan_mode, plan_exit, attempt_completion, StructuredOutput,
+  TodoWrite, TodoRead, todo_write, todo_read, write_todos, update_plan, update_todo_list, think,
+  file_search, fileSearch, retrieval, googleMaps, google_maps, view_image, BashOutput, TaskOutput,
+  list_mcp_resources, read_mcp_resource, ListMcpResourcesTool, ReadMcpResourceTool,
+  tool_search, ToolSearch, tool_search_tool_regex, tool_search_tool_bm25,
+]

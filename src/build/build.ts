@@ -12,18 +12,19 @@ import { grantedRetention, retentionWarning } from "../cache/retention.ts";
 import type { BuildFacts, ResolveReply, Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
 import type { Call } from "../engine/call.ts";
+import { causesOfChange } from "../engine/history.ts";
 import { chooseMode, type ModeChoice } from "../engine/pins.ts";
 import { capWarnings } from "../engine/warnings.ts";
 import type { Work } from "../engine/work.ts";
 import type { Delivery } from "../providers/payload.ts";
-import { type SessionRecord, withPin } from "../sessions/store.ts";
+import { NO_RECORD, type SessionRecord, type Slot } from "../sessions/store.ts";
 import type { Assembler, Builder } from "./builder.ts";
 import { withSession } from "./commit.ts";
 import { findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, fullPrefixTokens, type Prompt, tokensOf } from "./layers.ts";
 import { pace } from "./pace.ts";
-import { remember, savedTextFor } from "./session.ts";
+import { afterBuild, afterChoice, savedTextFor } from "./session.ts";
 
 /** A reply before its prompt is put in a format. */
 export interface Built {
@@ -37,18 +38,20 @@ export interface Built {
 
 export async function build(request: BuildRequest, builder: Builder): Promise<Built> {
   const call = await findCall(request, builder); // 1
-  const built = await withSession(call, builder, (session) => pace(compose(call, session, builder))); // 2 to 5
+  const built = await withSession(call, builder, (slot) => pace(compose(call, slot, builder))); // 2 to 5
   await record(call, built, builder); // 6
   return built;
 }
 
 /** Steps 3 and 4, and what step 5 should write. It changes no session, so a preview runs it too. */
-export function* compose(call: Call, session: SessionRecord | undefined, assembler: Assembler): Work<Built> {
-  const choice = chooseMode(call, session?.pin);
-  const inputs = inputsOf(call, choice, assembler);
-  const prompt = yield* assemble(inputs, savedTextFor(inputs, session), assembler);
+export function* compose(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Built> {
+  const session = slot?.record ?? NO_RECORD;
+  const choice = chooseMode(call, session.pin);
+  const inputs = inputsOf(call, choice, slot, assembler);
+  const prompt = yield* assemble(inputs, savedTextFor(call, choice, inputs, session), assembler);
   const tokens = tokensOf(prompt, inputs);
-  const { changed, next } = remember(call, session, { choice, inputs, prompt, tokens });
+  const changed = causesOfChange(session.last, prompt.record);
+  const next = call.key && afterBuild(call, session, { choice, inputs, prompt, tokens, changed });
 
   const { format, retention, known } = call.request;
   const cacheKey = prompt.prefix.hash;
@@ -71,15 +74,15 @@ export function* compose(call: Call, session: SessionRecord | undefined, assembl
     tokens,
     cache: { key: cacheKey, memoized: prompt.memoized, changed },
     revision: call.revision,
-    warnings: warningsOf(call, choice, prompt, retentionWarning(delivery)),
+    warnings: warningsOf(choice, inputs, prompt, retentionWarning(delivery)),
   };
-  return { facts, inputs, prompt, delivery, next };
+  return { facts, inputs, prompt, delivery, next: next === session ? undefined : next };
 }
 
 /** A catalog agent's own warnings are in `/catalog`. An inline agent's have nowhere else to go. */
-export function warningsOf(call: Call, choice: ModeChoice, prompt: Prompt, ofFormat?: Warning): Warning[] {
-  const ofAgent = typeof call.request.agent === "string" ? [] : call.agent.warnings;
-  return capWarnings(choice.warnings.concat(ofFormat ?? [], prompt.warnings, ofAgent));
+export function warningsOf(choice: ModeChoice, inputs: Inputs, prompt: Prompt, ofFormat?: Warning): Warning[] {
+  const ofAgent = inputs.inline ? inputs.agent.warnings : [];
+  return capWarnings(choice.warnings.concat(ofFormat ?? [], inputs.tools.warnings, prompt.warnings, ofAgent));
 }
 
 async function record(call: Call, { facts, inputs, prompt, delivery }: Built, builder: Builder): Promise<void> {
@@ -88,7 +91,7 @@ async function record(call: Call, { facts, inputs, prompt, delivery }: Built, bu
   builder.stats.record({
     at: call.now,
     agent: call.agent.id,
-    inline: typeof call.request.agent !== "string",
+    inline: inputs.inline,
     mode,
     runKind,
     model,
@@ -106,11 +109,14 @@ async function record(call: Call, { facts, inputs, prompt, delivery }: Built, bu
 /** `/resolve-mode`: it pins as a build does, and assembles nothing. */
 export async function resolve(request: BuildRequest, builder: Builder): Promise<ResolveReply> {
   const call = await findCall(request, builder);
-  const { facts } = await withSession(call, builder, (session) => {
-    const { mode, source, runKind, pin, warnings } = chooseMode(call, session?.pin);
+  const { facts } = await withSession(call, builder, (slot) => {
+    const session = slot?.record ?? NO_RECORD;
+    const choice = chooseMode(call, session.pin);
+    const { mode, source, runKind, pin, warnings } = choice;
+    const next = afterChoice(call, session, choice);
     return {
       facts: { mode, source, pinnedMode: (call.key && pin?.mode) ?? null, runKind, warnings },
-      next: pin && pin !== session?.pin ? withPin(session, pin) : undefined,
+      next: next === session ? undefined : next,
     };
   });
   return facts;

@@ -1,6 +1,6 @@
 import type { ResolveReply, Warning } from "../contract/replies.ts";
 import type { Call } from "../engine/call.ts";
-import { MOST_ROUNDS, type SessionRecord, tooBusy } from "../sessions/store.ts";
+import { MOST_ROUNDS, type SessionRecord, type Slot, tooBusy } from "../sessions/store.ts";
 import type { Builder } from "./builder.ts";
 
 interface Outcome {
@@ -21,16 +21,17 @@ export function warnDegraded(reply: { warnings: Warning[] }): void {
 export async function withSession<T extends Outcome>(
   { key, now }: Call,
   { sessions, onDegraded }: Builder,
-  attempt: (session: SessionRecord | undefined) => T | Promise<T>,
+  attempt: (slot: Slot | undefined) => T | Promise<T>,
 ): Promise<T> {
   if (!key) return attempt(undefined);
   let slot = await sessions.use(key, now);
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const outcome = await attempt(slot.record);
+    const outcome = await attempt(slot);
     const written = outcome.next && (await sessions.compareAndSet(key, slot, outcome.next, now));
     if (written === "lost") {
+      const hadPin = slot.record?.pin !== undefined;
       slot = await sessions.use(key, now);
-      if (slot.record) continue;
+      if (slot.record && (slot.record.pin || !hadPin)) continue;
       // The pin was released while this call was under way, and must stay so.
       outcome.facts.pinnedMode = null;
     }

@@ -54,7 +54,7 @@ function findRole(name: string, { templates: { roles } }: Catalog): Role {
 
 /** A child is refused rather than built without restrictions that it should have had. */
 async function findParent(key: string, sessions: SessionStore): Promise<Parent> {
-  const { record, degraded } = await sessions.peek(readKey(key));
+  const { record, degraded } = await sessions.peekParent(readKey(key));
   if (degraded) {
     const message = "parent: its restrictions cannot be read while the session store is out of reach.";
     throw new PromptgateError("store-unavailable", message);

@@ -8,15 +8,19 @@ import type { ModeChoice } from "../engine/pins.ts";
 import type { Run } from "../engine/sections.ts";
 import { audienceOf } from "../engine/session-key.ts";
 import type { Templates } from "../engine/templates.ts";
-import { filterTools, offeredTool, type ToolFilters, type ToolSet } from "../engine/tools.ts";
+import type { Slot } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
 import { keep, type Memos } from "./memos.ts";
+import { type RunTools, toolsFor } from "./tools.ts";
 
 /** All that decides a prompt's bytes. Whatever is added here needs a row in `INPUTS`. */
 export interface Inputs extends Run {
   templates: Templates;
   agent: Agent;
+  /** The agent came in the request. */
+  inline: boolean;
   model: Model;
+  tools: RunTools;
   budget: Record<LayerName, number | undefined>;
   context: Context;
   /** Memo keys of the context as it was sent: of `files` and `skills`, and of `memory`, `environment` and `vars`. */
@@ -49,6 +53,7 @@ const INPUTS: readonly Input[] = [
   { stage: "files", cause: "context", editable: true, id: (it) => it.contextKeys.files },
   { stage: "session", cause: "context", editable: true, id: (it) => it.contextKeys.values },
   { stage: "session", cause: "budget", id: (it) => budgetId(it, "session") },
+  { stage: "session", id: (it) => it.tools.hash },
   { stage: "turn", id: (it) => budgetId(it, "turn") },
   { stage: "turn", id: (it) => it.runKind },
   { stage: "turn", id: (it) => it.model.raw ?? "" },
@@ -79,18 +84,23 @@ export function idsByCause(inputs: Inputs): Record<ChangeCause, string> {
   return Object.fromEntries(entries);
 }
 
-/** A child keeps its saved text for as long as this stays the same. */
+/** A child keeps its saved text for as long as this stays the same. Callers may give two inline agents one id. */
 export function childSignature(inputs: Inputs): string {
-  return [...idsOf(inputs, FIXED), inputs.agent.id].join("\n");
+  return [...idsOf(inputs, FIXED), inputs.inline ? `inline ${inputs.agent.hash}` : inputs.agent.id].join("\n");
 }
 
 const NO_CONTEXT: Context = {};
 
-export function inputsOf(call: Call, { mode, runKind, asChat }: ModeChoice, assembler: Assembler): Inputs {
-  const { request, templates, agent, role, parent, key } = call;
+export function inputsOf(
+  call: Call,
+  { mode, runKind, asChat }: ModeChoice,
+  slot: Slot | undefined,
+  assembler: Assembler,
+): Inputs {
+  const { request, templates, agent, role, parent } = call;
   const { memos } = assembler;
   const plan = request.plan === true || parent?.plan === true;
-  const unattended = request.unattended === true || parent?.unattended === true;
+  const unattended = request.unattended === true || parent?.unattended === true || !asChat;
   const mayDelegate = !role && runKind !== "subagent";
   const context = request.context ?? NO_CONTEXT;
   const { files, skills, memory, environment, vars } = context;
@@ -98,14 +108,15 @@ export function inputsOf(call: Call, { mode, runKind, asChat }: ModeChoice, asse
   return {
     templates,
     agent,
+    inline: typeof request.agent !== "string",
     mode,
     runKind,
     model: modelFor(call, memos),
-    tools: toolsFor(call, { plan, nobodyToAsk: unattended || !asChat, mayDelegate }, assembler),
+    tools: toolsFor(call, mode, { plan, unattended, mayDelegate }, assembler),
     plan,
     unattended,
     role,
-    audience: audienceOf(key, request.audience),
+    audience: audienceOf(call.key, request.audience, mayBeShared(call, slot)),
     delegated: !mayDelegate || parent !== undefined,
     budget: {
       prefix: request.budget?.prefix ?? agent.budget.prefix ?? undefined,
@@ -120,28 +131,13 @@ export function inputsOf(call: Call, { mode, runKind, asChat }: ModeChoice, asse
   };
 }
 
+/** In an outage, a session that this replica never saw may be one that another was told is shared. */
+function mayBeShared({ key }: Call, slot: Slot | undefined): boolean {
+  return slot?.record?.shared === true || (slot?.unseen === true && key?.audience === undefined);
+}
+
 function modelFor({ request, templates }: Call, memos: Memos): Model {
   const raw = request.model ?? undefined;
   const key = templates.hash + (raw ?? "");
   return memos.models.get(key) ?? keep(memos.models, key, routeModel(raw, templates.models));
-}
-
-function toolsFor(
-  { request, templates, agent, role, parent }: Call,
-  flags: Pick<ToolFilters, "plan" | "nobodyToAsk" | "mayDelegate">,
-  { memos, disabledTools }: Assembler,
-): ToolSet {
-  const access = role?.access ?? "all";
-  const sent = request.tools?.map((tool) => (typeof tool === "string" ? tool : offeredTool(tool)));
-  const filters = `${+flags.plan}${+flags.nobodyToAsk}${+flags.mayDelegate}${access}${parent?.toolsId ?? ""}`;
-  const key = `${templates.hash}${agent.toolsHash}${filters} ${sent ? memos.keyOf(sent) : ""}`;
-  const known = memos.toolSets.get(key);
-  if (known) return known;
-  const tools = filterTools(request.tools?.map(offeredTool) ?? agent.tools, templates.tools, {
-    ...flags,
-    access,
-    disabled: new Set([...disabledTools, ...agent.disabledTools].map((name) => name.toLowerCase())),
-    parentTools: parent && new Set(parent.tools),
-  });
-  return keep(memos.toolSets, key, tools);
 }

@@ -17,6 +17,8 @@ import type { SavedChild } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
 import { type Inputs, idsByCause, memoKey } from "./inputs.ts";
 import { type FilesEntry, keep, type PrefixEntry, type SessionEntry } from "./memos.ts";
+import { detached } from "./sizes.ts";
+import { countTools } from "./tools.ts";
 
 export interface Prompt {
   prefix: HashedLayer;
@@ -45,10 +47,13 @@ export function* assemble(
   counted = true,
 ): Work<Prompt> {
   const { memos, createMeter } = assembler;
-  if (savedText) return yield* withSavedText(inputs, savedText, assembler, counted);
+  if (counted && inputs.tools.definitions) yield* countTools(inputs.tools, assembler);
+  if (savedText?.saved.parent) return yield* withSavedText(inputs, savedText, assembler, counted);
 
   const prefixKey = memoKey(inputs, "prefix");
-  const known = memos.prefixes.get(prefixKey);
+  // With no parent to show whose child this is, it keeps only its prefix, which holds nothing that a caller sent.
+  const savedPrefix = savedText?.saved.prefix;
+  const known = savedPrefix ? { layer: savedPrefix, id: savedPrefix.hash + prefixKey } : memos.prefixes.get(prefixKey);
   const { layer: prefix, id } =
     known ?? keep(memos.prefixes, prefixKey, yield* makePrefix(inputs, prefixKey, assembler));
 
@@ -88,14 +93,20 @@ export function* assemble(
 }
 
 /** Only the turn is fresh. */
-function* withSavedText(inputs: Inputs, savedText: SavedText, assembler: Assembler, counted: boolean): Work<Prompt> {
-  const { prefix, session } = savedText.saved;
+function* withSavedText(
+  inputs: Inputs,
+  { saved, record: first }: SavedText,
+  assembler: Assembler,
+  counted: boolean,
+): Work<Prompt> {
+  const { prefix, session } = saved;
   const files = yield* admitFiles(inputs.context, inputs.agent, inputs, prefix);
   const values = admitValues(inputs.context, inputs.agent, inputs);
   const turn = yield* makeTurn(inputs, files.visible, values.visible, assembler);
   if (counted) for (const layer of [prefix, session, turn]) layer.count ??= yield* assembler.createMeter()(layer.text);
   const warnings = [prefix, turn, session, files, values].flatMap((it) => it.warnings);
-  return { prefix, session, turn, memoized: true, saved: savedText.saved, record: savedText.record, warnings };
+  const record = first.toolsHash === inputs.tools.hash ? first : { ...first, toolsHash: inputs.tools.hash };
+  return { prefix, session, turn, memoized: true, saved, record, warnings };
 }
 
 function* makePrefix(inputs: Inputs, key: string, assembler: Assembler): Work<PrefixEntry> {
@@ -117,7 +128,7 @@ function* makeFiles(inputs: Inputs, key: string, prefix: Layer): Work<FilesEntry
   const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => anyReads([section], name)));
   const scope = sessionScope(agent, inputs, visible, NO_VALUES);
   const drafts = yield* orRenderFailed(draftSections(end === -1 ? sections : sections.slice(0, end), inputs, scope));
-  return { id: digest(key), contentId, visible, warnings, layer: joinDrafts(drafts) };
+  return { id: digest(key), contentId, ...detached({ visible, warnings }), layer: joinDrafts(drafts) };
 }
 
 function* makeSession(
@@ -142,9 +153,10 @@ function* makeSession(
     context: files.contentId + id,
     prefixHash: prefix.hash,
     sessionHash: digest(layer.text),
+    toolsHash: inputs.tools.hash,
   };
   if (afterFiles) layer.text = detach(layer.text.slice(files.layer.text.length));
-  return { afterFiles, own: layer, visible, warnings, record };
+  return { afterFiles, own: layer, visible: detached(visible), warnings, record };
 }
 
 function makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
@@ -175,11 +187,12 @@ function* orRenderFailed<T>(work: Work<T>): Work<T> {
 }
 
 /** Of a prompt that was counted, in the model's own tokens. */
-export function tokensOf(prompt: Prompt, { model: { facts } }: Inputs): TokenCounts {
+export function tokensOf(prompt: Prompt, { model: { facts }, tools: { tokens } }: Inputs): TokenCounts {
   const layers = [prompt.prefix, prompt.session, prompt.turn];
   const [prefix = 0, session = 0, turn = 0] = layers.map(({ count }) => scaleTokens(count?.tokens ?? 0, facts));
   const exact = facts.exactTokens && layers.every(({ count }) => count?.exact);
-  return { prefix, session, turn, total: prefix + session + turn, exact };
+  const tools = tokens ? scaleTokens(tokens.common + tokens.rest, facts) : null;
+  return { prefix, session, turn, total: prefix + session + turn, tools, exact };
 }
 
 /** What the prefix takes in full mode, to measure savings against. Where full cannot be built, nothing is saved. */

@@ -6,9 +6,9 @@ import type { VisibleFiles, VisibleValues } from "../engine/context.ts";
 import type { BuildRecord } from "../engine/history.ts";
 import { bytesOfLayer, type HashedLayer, type Layer } from "../engine/layer.ts";
 import type { Model } from "../engine/models.ts";
-import type { ToolSet } from "../engine/tools.ts";
 import { createKeyMaker } from "./memo-key.ts";
 import { bytesOf } from "./sizes.ts";
+import type { RunTools } from "./tools.ts";
 
 export interface PrefixEntry {
   /** A hash of this entry's key, to stand for it in the keys that build on it. */
@@ -41,7 +41,7 @@ export interface Memos {
   /** Makes a key of a part of a request. */
   keyOf(value: object): string;
   models: LRUCache<string, Model>;
-  toolSets: LRUCache<string, ToolSet>;
+  toolSets: LRUCache<string, RunTools>;
   inlineAgents: LRUCache<string, { agent: Agent; bytes: number }>;
   prefixes: LRUCache<string, PrefixEntry>;
   files: LRUCache<string, FilesEntry>;
@@ -55,11 +55,11 @@ export function createMemos(): Memos {
   return {
     keyOf: createKeyMaker(),
     models: memo(2, (model) => 600 + 4 * (model.raw?.length ?? 0)),
-    toolSets: memo<ToolSet>(4, bytesOf),
+    toolSets: memo<RunTools>(16, bytesOf),
     inlineAgents: memo(32, ({ bytes }) => bytes),
     prefixes: memo(64, ({ layer }) => bytesOfServed(layer)),
     files: memo(48, ({ layer, visible, warnings }) => bytesOfServed(layer) + bytesOf(visible) + bytesOf(warnings)),
-    sessions: memo(32, ({ own, visible }) => 600 + bytesOfServed(own) + bytesOf(visible)),
+    sessions: memo(32, ({ own, visible, warnings }) => 800 + bytesOfServed(own) + bytesOf([visible, warnings])),
     turns: memo<Layer>(2, bytesOfLayer),
     fullTokens: memo(1, () => 0),
   };

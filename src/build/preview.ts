@@ -8,7 +8,7 @@ import { scaleTokens } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { chooseMode } from "../engine/pins.ts";
 import type { Work } from "../engine/work.ts";
-import type { SessionRecord } from "../sessions/store.ts";
+import type { Slot } from "../sessions/store.ts";
 import { type Built, compose, warningsOf } from "./build.ts";
 import type { Assembler, Builder } from "./builder.ts";
 import { warnDegraded } from "./commit.ts";
@@ -41,29 +41,29 @@ export function render(request: BuildRequest, builder: Builder): Promise<Rendere
 async function readOnly<T extends Rendered>(
   request: BuildRequest,
   builder: Builder,
-  work: (call: Call, session: SessionRecord | undefined, assembler: Assembler) => Work<T>,
+  work: (call: Call, slot: Slot | undefined, assembler: Assembler) => Work<T>,
 ): Promise<T> {
   const call = await findCall(request, builder);
   const slot = call.key && (await builder.sessions.peek(call.key));
-  const result = await pace(work(call, slot?.record, builder));
+  const result = await pace(work(call, slot, builder));
   if (slot?.degraded) warnDegraded(result.facts);
   return result;
 }
 
-export function* renderText(call: Call, session: SessionRecord | undefined, assembler: Assembler): Work<Rendered> {
-  const choice = chooseMode(call, session?.pin);
-  const inputs = inputsOf(call, choice, assembler);
-  const prompt = yield* assemble(inputs, savedTextFor(inputs, session), assembler, false);
-  return { facts: { warnings: warningsOf(call, choice, prompt) }, inputs, prompt };
+export function* renderText(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Rendered> {
+  const choice = chooseMode(call, slot?.record?.pin);
+  const inputs = inputsOf(call, choice, slot, assembler);
+  const prompt = yield* assemble(inputs, savedTextFor(call, choice, inputs, slot?.record), assembler, false);
+  return { facts: { warnings: warningsOf(choice, inputs, prompt) }, inputs, prompt };
 }
 
-function* explain(call: Call, session: SessionRecord | undefined, assembler: Assembler): Work<Previewed> {
-  const built = yield* compose(call, session, assembler);
+function* explain(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Previewed> {
+  const built = yield* compose(call, slot, assembler);
   const modes: PreviewReply["modes"] = forEachMode(() => null);
   for (const mode of MODES) {
     try {
       const inMode = { ...call, request: { ...call.request, mode } };
-      const { facts } = mode === built.facts.mode ? built : yield* compose(inMode, session, assembler);
+      const { facts } = mode === built.facts.mode ? built : yield* compose(inMode, slot, assembler);
       modes[mode] = { tokens: facts.tokens };
     } catch (error) {
       if (!(error instanceof PromptgateError) || error.status !== 422) throw error;
@@ -71,7 +71,8 @@ function* explain(call: Call, session: SessionRecord | undefined, assembler: Ass
   }
   const agentWarnings = typeof call.request.agent === "string" ? call.agent.warnings : [];
   const sections = yield* reportSections(built, assembler);
-  return { ...built, facts: { ...built.facts, pinnedMode: session?.pin.mode ?? null, sections, modes, agentWarnings } };
+  const pinnedMode = slot?.record?.pin?.mode ?? null;
+  return { ...built, facts: { ...built.facts, pinnedMode, sections, modes, agentWarnings } };
 }
 
 /** A section's count takes in the blank line after it, so that the counts of a layer add up to the layer's. */

@@ -4,7 +4,7 @@
  */
 import type { Capability } from "../contract/codes.ts";
 import type { Role, Run } from "../engine/sections.ts";
-import type { OfferedTool } from "../engine/tools.ts";
+import type { OfferedTool } from "../engine/tools/offered.ts";
 
 export type Restrictions = Pick<Run, "plan" | "unattended" | "role">;
 

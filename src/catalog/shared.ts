@@ -82,7 +82,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
     hash,
     sections,
     roles: new Map([...roleFiles].map(([name, source]) => [name, parseRole(name, source, compile)])),
-    tools: parseToolTable(tools),
+    ...parseToolTable(tools),
     models: parseModelTable(models, variants),
     cutMark: partials.get("cut-mark")?.text ?? "",
   };

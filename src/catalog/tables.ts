@@ -4,22 +4,25 @@ import { CacheFacts } from "../cache/facts.ts";
 import { CAPABILITIES, type Capability } from "../contract/codes.ts";
 import { Name } from "../contract/fields.ts";
 import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
-import type { ToolTable } from "../engine/tools.ts";
+import type { KnownTools } from "../engine/tools/filter.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
 
-const ToolsFile = z.partialRecord(z.enum(CAPABILITIES), z.array(Name));
+const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), z.array(Name));
 
 /** An operator's names add to the shipped ones, and are preferred to them. */
-export function parseToolTable(files: readonly SourceFile[]): ToolTable {
-  const table = new Map<string, { name: string; capability: Capability; rank: number }>();
+export function parseToolTable(files: readonly SourceFile[]): KnownTools {
+  const tools = new Map<string, { name: string; capability: Capability; rank: number }>();
+  const readOnlyTools = new Set<string>();
   for (const source of files.toReversed()) {
-    for (const [capability, names] of Object.entries(parseYaml(source, ToolsFile).value) as [Capability, string[]][]) {
+    const { "read-only": readOnly = [], ...byCapability } = parseYaml(source, ToolsFile).value;
+    for (const name of readOnly) readOnlyTools.add(name.toLowerCase());
+    for (const [capability, names] of Object.entries(byCapability) as [Capability, string[]][]) {
       for (const name of names) {
-        if (!table.has(name.toLowerCase())) table.set(name.toLowerCase(), { name, capability, rank: table.size });
+        if (!tools.has(name.toLowerCase())) tools.set(name.toLowerCase(), { name, capability, rank: tools.size });
       }
     }
   }
-  return table;
+  return { tools, readOnlyTools };
 }
 
 const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();

@@ -62,7 +62,15 @@ export const CHANGE_CAUSES = [
 ] as const;
 export type ChangeCause = (typeof CHANGE_CAUSES)[number];
 
-export const REMOVAL_REASONS = ["disabled", "plan", "unattended", "child", "role-access", "parent-lacks"] as const;
+export const REMOVAL_REASONS = [
+  "disabled",
+  "plan",
+  "unattended",
+  "child",
+  "role-access",
+  "parent-lacks",
+  "mode",
+] as const;
 export type RemovalReason = (typeof REMOVAL_REASONS)[number];
 
 export const SECTION_REASONS = [
@@ -88,6 +96,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export const WARNING_CODES = [
   "pin-stale",
   "private-withheld",
+  "tool-unknown",
   "file-unused",
   "file-duplicate",
   "file-overridden",

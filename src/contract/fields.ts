@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { AUDIENCES, CAPABILITIES, KEEPS, LAYERS, MODES, RUN_KINDS } from "./codes.ts";
 import { LIMITS } from "./limits.ts";
+import { Tools } from "./tools.ts";
 
 const wellFormed = (text: string): string => text.toWellFormed();
 
@@ -23,49 +24,6 @@ export const Budget = z
   .strictObject({ prefix: Tokens, session: Tokens, turn: Tokens })
   .describe("The most tokens that each layer may take.");
 export type Budget = z.infer<typeof Budget>;
-
-/** Templates print a tool's name between backticks, so it may hold neither one nor a line break. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what the pattern refuses
-const ToolName = Name.regex(/^[^\x00-\x1f\x7f-\x9f`\u2028\u2029]*$/, "holds a backtick or a control character");
-const Named = z.object({ name: ToolName });
-const OWN_KEYS = new Set(["name", "capability", "readOnly"]);
-const VENDOR_KEYS = ["type", "description", "input_schema", "inputSchema", "parameters", "annotations"];
-
-const ToolDefinition = z
-  .looseObject({
-    name: ToolName.nullish(),
-    capability: z.enum(CAPABILITIES).nullish(),
-    readOnly: z.boolean().nullish(),
-    type: ToolName.nullish(),
-    function: Named.nullish(),
-    custom: Named.nullish(),
-    annotations: z.object({ readOnlyHint: z.boolean().nullish() }).nullish(),
-  })
-  .superRefine((tool, context) => {
-    if (toolName(tool) === undefined) context.addIssue({ code: "custom", path: ["name"], message: "is required" });
-    // A vendor's definition may hold anything. In our own short form, an unknown field is a typing mistake.
-    if (VENDOR_KEYS.some((key) => key in tool)) return;
-    const keys = Object.keys(tool).filter((key) => !OWN_KEYS.has(key));
-    if (keys.length > 0) context.addIssue({ code: "unrecognized_keys", keys });
-  });
-
-interface ToolNames {
-  name?: string | null;
-  type?: string | null;
-  function?: { name: string } | null;
-  custom?: { name: string } | null;
-}
-
-/** OpenAI's hosted tools, such as `{ "type": "web_search" }`, are named by their type alone. */
-export function toolName({ name, type, function: fn, custom }: ToolNames): string | undefined {
-  return name ?? fn?.name ?? custom?.name ?? (type && type !== "function" && type !== "custom" ? type : undefined);
-}
-
-export const Tool = z
-  .union([ToolName, ToolDefinition], "expected a name or a tool definition")
-  .describe("A name, `{name, capability?, readOnly?}`, or an Anthropic, OpenAI or MCP tool definition as it is.");
-export type Tool = z.infer<typeof Tool>;
-export const Tools = z.array(Tool).max(LIMITS.tools);
 
 const someOf = <T extends z.ZodType>(item: T): z.ZodArray<T> => z.array(item).min(1).max(100);
 
@@ -99,6 +57,10 @@ export const AgentSettings = z.strictObject({
   mode: ModeField.nullish(),
   tools: Tools.nullish().describe("Used when a request names none."),
   disabledTools: z.array(Name).max(LIMITS.tools).nullish().describe("Tool names or capabilities."),
+  modeTools: z
+    .partialRecord(ModeField, z.array(Name).max(LIMITS.tools).nullish())
+    .nullish()
+    .describe("For a mode, the only tool names or capabilities on offer."),
   pinnedSkills: z.array(Name).max(LIMITS.skills).nullish(),
   omit: z.array(Name).max(LIMITS.sections).nullish().describe("Section ids."),
   builtins: z.boolean().nullish(),

@@ -50,7 +50,8 @@ export const TokenCounts = z.strictObject({
   prefix: Count,
   session: Count,
   turn: Count,
-  total: Count,
+  total: Count.describe("Of the three layers."),
+  tools: Count.nullable().describe("Of the definitions of the tools on offer. Null where only names were sent."),
   exact: z.boolean().describe("False when scaled from another tokenizer, or estimated."),
 });
 export type TokenCounts = z.infer<typeof TokenCounts>;
@@ -65,7 +66,7 @@ const BuildFacts = z.strictObject({
   cache: z.strictObject({
     key: z.string().max(64).describe("A hash of the prefix's bytes."),
     memoized: z.boolean(),
-    changed: Causes.describe("Why prefix or session text differs from this session's last build, if it does."),
+    changed: Causes.describe("Why the provider's cache broke: the inputs that changed the tools or the system text."),
   }),
   revision: z.string(),
 });

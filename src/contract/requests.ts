@@ -1,18 +1,8 @@
 import * as z from "zod";
 import { FORMATS, RETENTIONS, RUN_KINDS } from "./codes.ts";
-import {
-  AgentSettings,
-  Budget,
-  ModeField,
-  Name,
-  Path,
-  Scalars,
-  SectionSettings,
-  SessionKey,
-  Text,
-  Tools,
-} from "./fields.ts";
+import { AgentSettings, Budget, ModeField, Name, Path, Scalars, SectionSettings, SessionKey, Text } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
+import { Tools } from "./tools.ts";
 
 export const SentFile = z.strictObject({ path: Path, content: Text });
 export type SentFile = z.infer<typeof SentFile>;

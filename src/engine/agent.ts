@@ -11,7 +11,7 @@ import { type Flat, flatten } from "./scalars.ts";
 import { anyReads, inPromptOrder, type Section } from "./sections.ts";
 import { pickSkills, type Skill } from "./skills.ts";
 import { oneLine } from "./text.ts";
-import { type OfferedTool, offeredTool } from "./tools.ts";
+import { type OfferedTool, offeredTools } from "./tools/offered.ts";
 import { fileWarning, unusedFile } from "./warnings.ts";
 import type { Work } from "./work.ts";
 
@@ -46,9 +46,10 @@ export interface Agent {
   /** Covers all that shapes its prompts. Two agents that differ only in id share their memos. */
   hash: string;
   mode: Mode | undefined;
-  tools: readonly OfferedTool[];
+  tools: readonly OfferedTool[] | undefined;
   disabledTools: readonly string[];
-  /** Covers `tools` and `disabledTools`. */
+  modeTools: NonNullable<AgentSettings["modeTools"]>;
+  /** Covers `tools`, `disabledTools` and `modeTools`. */
   toolsHash: string;
   pinnedSkills: readonly string[];
   budget: Budget;
@@ -112,7 +113,8 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     imported,
     [...imports],
   ]);
-  const tools = (settings.tools ?? []).map(offeredTool);
+  const tools = settings.tools ? offeredTools(settings.tools) : undefined;
+  const modeTools = settings.modeTools ?? {};
   const disabledTools = settings.disabledTools ?? [];
   const inLayer = (layer: LayerName): Section[] => sections.filter((section) => section.layer === layer);
   yield;
@@ -123,7 +125,8 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     mode: settings.mode ?? undefined,
     tools,
     disabledTools,
-    toolsHash: fingerprint([tools, disabledTools]),
+    modeTools,
+    toolsHash: fingerprint([tools, disabledTools, modeTools]),
     pinnedSkills: [...pinned],
     budget: settings.budget ?? {},
     sections: { prefix: inLayer("prefix"), session: inLayer("session"), turn: inLayer("turn") },

@@ -4,7 +4,7 @@ import type { Role } from "./sections.ts";
 import type { KeyFacts } from "./session-key.ts";
 import type { Templates } from "./templates.ts";
 
-/** What a session's last build was held to. Its children are held to the same. */
+/** What a session's last build was held to, and any side call since. Its children are held to the same. */
 export interface Limits {
   plan: boolean;
   unattended: boolean;

@@ -48,7 +48,9 @@ export function mayHearPrivate(run: Run): boolean {
 /** The caller chose to send its private text, so that needs no more than an audience that is not known to be shared. */
 function whyWithheld(run: Run): string | undefined {
   if (!isChild(run) && run.audience !== "shared") return undefined;
-  return `is private, and is withheld from ${isChild(run) ? "a child" : "a shared audience"}`;
+  return isChild(run)
+    ? "is private, and is withheld from a child. Send what the child needs to know in context.notes."
+    : 'is private, and is withheld from a shared audience. If one person reads this run, send audience: "private", on a key with no group: or channel: part.';
 }
 
 function sectionsAfterPrefix({ sections }: Agent): Section[] {

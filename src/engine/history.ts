@@ -4,6 +4,8 @@ import { CHANGE_CAUSES, type ChangeCause, type Mode, type Source } from "../cont
 export interface BuildRecord extends Record<ChangeCause, string> {
   prefixHash: string;
   sessionHash: string;
+  /** Of the tools' names and definitions. Empty in a record that is older than this field. */
+  toolsHash: string;
 }
 
 export interface Change {
@@ -22,16 +24,25 @@ function sameText(a: BuildRecord, b: BuildRecord): boolean {
   return a.prefixHash === b.prefixHash && a.sessionHash === b.sessionHash;
 }
 
-/** An input that differs is only a cause when the text differs too, and the context reaches only the session text. */
+/**
+ * An input that differs is only a cause when the text differs too, and the context reaches only the session text. Tools
+ * stand before the text in a provider's request, so any change of them counts.
+ */
 export function causesOfChange(last: BuildRecord | undefined, next: BuildRecord): ChangeCause[] {
-  if (!last || sameText(last, next)) return [];
+  if (!last || last === next) return [];
+  const otherTools = last.toolsHash !== "" && last.toolsHash !== next.toolsHash;
+  if (sameText(last, next)) return otherTools ? ["tools"] : [];
   const sameSession = last.sessionHash === next.sessionHash;
-  return CHANGE_CAUSES.filter((cause) => last[cause] !== next[cause] && !(cause === "context" && sameSession));
+  return CHANGE_CAUSES.filter(
+    (cause) =>
+      (cause === "tools" && otherTools) || (last[cause] !== next[cause] && !(cause === "context" && sameSession)),
+  );
 }
 
 export function sameRecord(last: BuildRecord | undefined, next: BuildRecord): boolean {
   if (last === next) return true;
-  return last !== undefined && sameText(last, next) && CHANGE_CAUSES.every((cause) => last[cause] === next[cause]);
+  if (!last || !sameText(last, next) || last.toolsHash !== next.toolsHash) return false;
+  return CHANGE_CAUSES.every((cause) => last[cause] === next[cause]);
 }
 
 export function withChange(changes: readonly Change[], change: Change): Change[] {

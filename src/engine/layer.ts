@@ -1,6 +1,7 @@
 import type { SectionReason } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
 import { closedBy, type Run, renderSection, type Scope, type Section } from "./sections.ts";
+import { detach } from "./text.ts";
 import type { Work } from "./work.ts";
 
 /** Tokens of `o200k_base`, before any model's factor. */
@@ -57,7 +58,8 @@ export function joinDrafts(drafts: readonly Draft[], before?: Layer): Layer {
     text += own;
     return { id: section.id, reason, start, end: text.length };
   });
-  return { text, parts: before ? before.parts.concat(parts) : parts, warnings: [], count: undefined };
+  // A layer of one section would be a slice of whatever that section was trimmed from.
+  return { text: detach(text), parts: before ? before.parts.concat(parts) : parts, warnings: [], count: undefined };
 }
 
 /** Without its pieces, for a store to keep. */

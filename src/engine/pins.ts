@@ -18,7 +18,7 @@ export interface ModeChoice {
   runKind: RunKind;
   /** A chat, or a heartbeat or cron run that shares a chat's key and so its cache. */
   asChat: boolean;
-  /** Leaves no trace in the session. */
+  /** It is not the session's own run: it leaves the pin and the record of the last build alone. */
   side: boolean;
   /** The session's pin after this call: the same object if the call leaves it alone. */
   pin: Pin | undefined;
@@ -52,9 +52,16 @@ function inheritedKind(call: Call, held: Pin | undefined): RunKind | undefined {
   return held.runKind === "cron" || held.runKind === "subagent" ? held.runKind : undefined;
 }
 
-/** A one-off such as a title, or a visitor on a chat's key. */
-function isSideCall(call: Call, runKind: RunKind, held: Pin | undefined): boolean {
-  return call.request.mode === "none" || (held?.runKind === "chat" && (runKind !== "chat" || call.role !== undefined));
+/** A one-off such as a title, a visitor on a chat's key, or a child on a job's. */
+function isSideCall({ request, key, role }: Call, runKind: RunKind, held: Pin | undefined): boolean {
+  if (request.mode === "none") return true;
+  if (held?.runKind === "chat") return runKind !== "chat" || role !== undefined;
+  const isChild = runKind === "subagent" && Boolean(role ?? request.parent);
+  return isChild && (isJob(key?.runKind) || isJob(held?.runKind));
+}
+
+export function isJob(runKind: RunKind | null | undefined): boolean {
+  return runKind === "cron" || runKind === "heartbeat";
 }
 
 /** Some orchestrators run heartbeats under the chat's key, and neither a person nor a job may inherit `minimal`. */

@@ -2,7 +2,7 @@ import type { Access, Audience, Capability, Keep, LayerName, Mode, RunKind, Sect
 import type { SectionSettings, When } from "../contract/fields.ts";
 import type { Model } from "./models.ts";
 import { byCodePoint, oneLine, trimLines } from "./text.ts";
-import type { ToolSet } from "./tools.ts";
+import type { ToolSet } from "./tools/filter.ts";
 
 export type Scope = Record<string, unknown>;
 

@@ -4,7 +4,10 @@ import type { Audience, RunKind } from "../contract/codes.ts";
 export interface KeyFacts {
   key: string;
   runKind: RunKind | undefined;
-  audience: Audience;
+  /** What the key alone suggests. Undefined for a key of no known form. */
+  audience: Audience | undefined;
+  /** It names a group or a channel, which nothing makes private. */
+  group: boolean;
   /** The key spells a background kind. Such keys come in floods, so stores keep them apart from chats. */
   background: boolean;
 }
@@ -13,7 +16,9 @@ const AGENT_PART = /^agent:[^:]*:/i;
 const LEADING_KIND = /^(cron|subagent|heartbeat)(?::|$)/i;
 /** After one of these words, `heartbeat` is the name of a peer. */
 const TRAILING_HEARTBEAT = /(?<!(?:^|:)(?:direct|dm|group|channel|thread|topic)):heartbeat$/i;
-const SHARED_PART = /(?:^|:)(?:group|channel):/i;
+const GROUP = /(?:^|:)(?:group|channel):/i;
+const ONE_PERSON = /(?:^|:)(?:direct|dm):/i;
+const OWNER = /^main(?::(?:thread|topic):|$)/i;
 
 export function readKey(key: string): KeyFacts {
   const agentPart = AGENT_PART.exec(key)?.[0];
@@ -21,16 +26,30 @@ export function readKey(key: string): KeyFacts {
   const spelled =
     (LEADING_KIND.exec(rest)?.[1]?.toLowerCase() as RunKind | undefined) ??
     (TRAILING_HEARTBEAT.test(rest) ? "heartbeat" : undefined);
-  const isMain = agentPart !== undefined && rest.length === 4 && rest.toLowerCase() === "main";
+  const group = GROUP.test(rest);
   return {
     key,
     runKind: spelled ?? (agentPart ? "chat" : undefined),
-    audience: SHARED_PART.test(rest) ? "shared" : isMain ? "private" : "unknown",
+    audience: group ? "shared" : agentPart ? readerOf(rest) : spelled && "unknown",
+    group,
     background: spelled !== undefined,
   };
 }
 
-/** A key that names a group outranks what the request claims: nothing makes a group private. */
-export function audienceOf(key: KeyFacts | undefined, declared: Audience | null | undefined): Audience {
-  return key?.audience === "shared" ? "shared" : (declared ?? key?.audience ?? "unknown");
+/** Chat services have many words for a room, so a chat is shared unless its key is known to be one person's. */
+function readerOf(rest: string): Audience {
+  const chat = rest.replace(TRAILING_HEARTBEAT, "");
+  if (OWNER.test(chat)) return chat === rest ? "private" : "unknown";
+  // The person in a direct chat may be a stranger.
+  return LEADING_KIND.test(rest) || ONE_PERSON.test(chat) ? "unknown" : "shared";
+}
+
+/** `wasShared` is for a session that an earlier call declared shared, or may have. */
+export function audienceOf(
+  key: KeyFacts | undefined,
+  declared: Audience | null | undefined,
+  wasShared = false,
+): Audience {
+  if (key?.group) return "shared";
+  return declared ?? (wasShared ? "shared" : (key?.audience ?? "unknown"));
 }

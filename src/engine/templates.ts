@@ -1,13 +1,12 @@
 import type { ModelTable } from "./models.ts";
 import type { Role, Section } from "./sections.ts";
-import type { ToolTable } from "./tools.ts";
+import type { KnownTools } from "./tools/filter.ts";
 
 /** The part of a catalog that all agents share. */
-export interface Templates {
+export interface Templates extends KnownTools {
   hash: string;
   sections: readonly Section[];
   roles: ReadonlyMap<string, Role>;
-  tools: ToolTable;
   models: ModelTable;
   /** Stands where a budget has cut a text short. */
   cutMark: string;

@@ -34,7 +34,7 @@ const built: BuildReply = {
   variant: "fallback",
   tools: [],
   removedTools: [],
-  tokens: { prefix: 8, session: 0, turn: 0, total: 8, exact: false },
+  tokens: { prefix: 8, session: 0, turn: 0, total: 8, tools: null, exact: false },
   cache: { key: "0123456789abcdef0123456789abcdef", memoized: false, changed: [] },
   revision: "0123456789ab",
   warnings: [],

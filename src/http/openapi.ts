@@ -2,11 +2,12 @@ import swagger from "@fastify/swagger";
 import swaggerUi from "@fastify/swagger-ui";
 import type { FastifyInstance, FastifySchema } from "fastify";
 import * as z from "zod";
-import { Budget, Tool, When } from "../contract/fields.ts";
+import { Budget, When } from "../contract/fields.ts";
 import * as providers from "../contract/provider-requests.ts";
 import * as replies from "../contract/replies.ts";
 import { BuildRequest, Context, InlineAgent, PinRequest, SentFile, SentSkill } from "../contract/requests.ts";
 import * as stats from "../contract/stats.ts";
+import { Tool } from "../contract/tools.ts";
 import { VERSION } from "../contract/version.ts";
 import { EXAMPLES } from "./examples.ts";
 

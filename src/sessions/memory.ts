@@ -30,6 +30,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
 
   return {
     peek: async (key) => table.peek(key) ?? vacant(key),
+    peekParent: async (key) => table.peek(key) ?? vacant(key),
     use: async (key, now) => table.use(key, now) ?? vacant(key),
     compareAndSet: async (key, seen, record, now) => (write(key, seen, record, now) ? "stored" : "lost"),
     overrule: async (key, seen, record, now) => write(key, seen, record, now),
@@ -46,7 +47,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
         bound = more ? page.at(-1)?.key : undefined;
       };
       table.forEach((entry, key) => {
-        if (key <= after || (bound !== undefined && key > bound)) return;
+        if (!entry.pin || key <= after || (bound !== undefined && key > bound)) return;
         const record = { pin: entry.pin, changes: entry.changes };
         if (matches(record) && page.push({ key, record, lastUsedAt: entry.lastUsedAt }) > 4 * PAGE) trim();
       });

@@ -8,13 +8,13 @@ import { type KeyFacts, readKey } from "../engine/session-key.ts";
 import {
   type ListedSession,
   MOST_ROUNDS,
+  NO_RECORD,
   type PinAndChanges,
   type SessionRecord,
   type SessionStore,
   type Slot,
   storeUnavailable,
   tooBusy,
-  withPin,
 } from "./store.ts";
 
 export interface Sessions {
@@ -50,17 +50,23 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
   return {
     async get(key) {
       const { record, lastUsedAt } = await read(readKey(key));
-      if (!record) throw new PromptgateError("unknown-session", "This session has no pin.");
-      return describe({ key, record, lastUsedAt });
+      if (!record?.pin) throw new PromptgateError("unknown-session", "This session has no pin.");
+      return describe({ key, record: { ...record, pin: record.pin }, lastUsedAt });
     },
 
     async pin(key, mode) {
       const now = clock();
-      const record = await overrule(readKey(key), now, (held) => withPin(held, manualPin(mode, held?.pin, now)));
+      const record = await overrule(readKey(key), now, (held) => ({
+        ...(held ?? NO_RECORD),
+        pin: manualPin(mode, held?.pin, now),
+      }));
       return describe({ key, record, lastUsedAt: now });
     },
 
-    release: (key) => overrule(readKey(key), clock(), () => undefined),
+    async release(key) {
+      // A release frees the mode. The same people still read the session.
+      await overrule(readKey(key), clock(), (held) => (held?.shared ? { ...NO_RECORD, shared: true } : undefined));
+    },
 
     async list({ agent, mode, cursor }) {
       const matches = ({ pin }: PinAndChanges): boolean =>

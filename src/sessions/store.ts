@@ -8,24 +8,35 @@ import type { KeyFacts } from "../engine/session-key.ts";
 /** A child's prefix and session text as they were first built, and what they were built for. */
 export interface SavedChild {
   signature: string;
+  /** The key of its parent, if it named one. */
+  parent?: string;
   prefix: HashedLayer;
   session: HashedLayer;
 }
 
 /** Plain data, and never changed in place. A store that is short of room may forget `tools` and `saved`, but keeps the rest. */
 export interface SessionRecord {
-  pin: Pin;
+  /** A record has no pin when all that it says is that the session is shared. */
+  pin: Pin | undefined;
+  /** A call has said that several people read this session, and none has said otherwise since. */
+  shared: boolean;
   last: BuildRecord | undefined;
   limits: Limits | undefined;
   changes: readonly Change[];
-  /** The tools of the last build. `limits.toolsId` is their id. */
+  /** The tools that its children may have. `limits.toolsId` is their id. */
   tools: readonly string[] | undefined;
   saved: SavedChild | undefined;
 }
 
-export function withPin(record: SessionRecord | undefined, pin: Pin): SessionRecord {
-  return { last: undefined, limits: undefined, changes: [], tools: undefined, saved: undefined, ...record, pin };
-}
+export const NO_RECORD: SessionRecord = {
+  pin: undefined,
+  shared: false,
+  last: undefined,
+  limits: undefined,
+  changes: [],
+  tools: undefined,
+  saved: undefined,
+};
 
 /** What a key held at one moment. */
 export interface Slot {
@@ -35,10 +46,15 @@ export interface Slot {
   lastUsedAt: number;
   /** The store could not be reached, and this is what this replica last knew. */
   degraded?: boolean;
+  /** What is more, this replica has never read the session from the store. */
+  unseen?: boolean;
 }
 
 /** What an operator sees of a session. */
-export type PinAndChanges = Pick<SessionRecord, "pin" | "changes">;
+export interface PinAndChanges {
+  pin: Pin;
+  changes: readonly Change[];
+}
 
 export interface ListedSession {
   key: string;
@@ -80,6 +96,8 @@ export function storeUnavailable(): PromptgateError {
 export interface SessionStore {
   /** Reads without changing anything. */
   peek(key: KeyFacts): Promise<Slot>;
+  /** The same, for a child's parent. After an outage it first gives other replicas time to send what they held. */
+  peekParent(key: KeyFacts): Promise<Slot>;
   /** Reads, and counts as a use: the record's lifetime starts again. */
   use(key: KeyFacts, now: number): Promise<Slot>;
   /** Writes only if the key is still as `seen` found it. */

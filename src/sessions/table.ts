@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { type BuildRecord, sameRecord } from "../engine/history.ts";
 import { bytesOfLayer } from "../engine/layer.ts";
 import type { KeyFacts } from "../engine/session-key.ts";
+import { detach } from "../engine/text.ts";
 import type { SavedChild, SessionRecord, StoreLimits, Usage } from "./store.ts";
 
 /** `V` is what the table's owner notes about each write. */
@@ -12,7 +13,7 @@ export interface Row<V> {
   lastUsedAt: number;
 }
 
-export interface Entry<V> extends Pick<SessionRecord, "pin" | "last" | "limits" | "changes"> {
+export interface Entry<V> extends Pick<SessionRecord, "pin" | "shared" | "last" | "limits" | "changes"> {
   version: V;
   lastUsedAt: number;
   hasSaved: boolean;
@@ -47,7 +48,7 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   const builds = new LRUCache<string, BuildRecord>({ max: 1000 });
 
   /** Many sessions were last built from the same things, and one record of that serves them all. */
-  function shared(build: BuildRecord): BuildRecord {
+  function deduplicated(build: BuildRecord): BuildRecord {
     const id = build.prefixHash + build.sessionHash;
     const known = builds.get(id);
     if (known && sameRecord(known, build)) return known;
@@ -62,7 +63,7 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
       sizeCalculation: (entry, key) =>
         entry.changes.reduce(
           (sum, change) => sum + 120 + (change.model?.length ?? 0),
-          400 + key.length + (entry.pin.agent?.length ?? 0),
+          400 + key.length + (entry.pin?.agent?.length ?? 0),
         ),
       ttl: Math.ceil(pinTtlSeconds * 1000),
       updateAgeOnGet: true,
@@ -75,11 +76,12 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
   const background = createPool();
   const poolOf = (key: KeyFacts): LRUCache<string, Entry<V>> => (key.background ? background : chats);
 
-  function rowOf(key: string, { pin, last, limits, changes, hasSaved, version, lastUsedAt }: Entry<V>): Row<V> {
+  function rowOf(key: string, entry: Entry<V>): Row<V> {
+    const { pin, shared, last, limits, changes, hasSaved, version, lastUsedAt } = entry;
     const tools = limits && toolLists.get(limits.toolsId);
     return {
       version,
-      record: { pin, last, limits, changes, tools, saved: hasSaved ? saved.get(key) : undefined },
+      record: { pin, shared, last, limits, changes, tools, saved: hasSaved ? saved.get(key) : undefined },
       lastUsedAt,
     };
   }
@@ -96,10 +98,12 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
       return entry && rowOf(key.key, entry);
     },
 
-    set(key, { version, record: { pin, last, limits, changes, tools, saved: child }, lastUsedAt }) {
-      poolOf(key).set(key.key, {
+    set(key, { version, record: { pin, shared, last, limits, changes, tools, saved: child }, lastUsedAt }) {
+      const id = detach(key.key);
+      poolOf(key).set(id, {
         pin,
-        last: last && shared(last),
+        shared,
+        last: last && deduplicated(last),
         limits,
         changes,
         version,
@@ -107,7 +111,7 @@ export function createTable<V>({ maxPins, pinTtlSeconds }: StoreLimits): Table<V
         hasSaved: child !== undefined,
       });
       if (limits && tools && !toolLists.has(limits.toolsId)) toolLists.set(limits.toolsId, tools);
-      if (child) saved.set(key.key, child);
+      if (child) saved.set(id, child);
     },
 
     delete: (key) => void poolOf(key).delete(key.key),

@@ -68,7 +68,7 @@ describe("for any request", () => {
     );
   });
 
-  it("a session is told of a change exactly when its text differs", async () => {
+  it("a session is told of a change exactly when its tools or its text differ", async () => {
     const gate = await openGate(TELLING_SECTIONS);
     await fc.assert(
       fc.property(walk, async (requests) => {
@@ -76,9 +76,11 @@ describe("for any request", () => {
         let last = "";
         for (const each of requests) {
           const mode = each.mode === "none" ? "minimal" : each.mode;
-          const { prompt, cache } = await outcome(gate.build({ ...each, sessionKey: "cron:x", runKind: null, mode }));
+          const { prompt, cache, tools } = await outcome(
+            gate.build({ ...each, sessionKey: "cron:x", runKind: "cron", mode }),
+          );
           if (!prompt) continue;
-          const text = `${prompt.prefix}\0${prompt.session}`;
+          const text = `${tools}\0${prompt.prefix}\0${prompt.session}`;
           expect(cache.changed.length > 0).toBe(last !== "" && last !== text);
           last = text;
         }

@@ -19,7 +19,9 @@ describe("cache.changed", () => {
     [{ mode: "task", context: { now: "Monday" } }, ["mode"]],
     [{ mode: "task", context: { vars: { unread: 1 } } }, ["mode"]],
     [{ context: { now: "Monday", notes: "Hurry." } }, []],
-    [{ model: "gpt-5.1", tools: ["bash", "read", "crm_get"], budget: { prefix: 9000 } }, []],
+    [{ model: "gpt-5.1", tools: ["bash", "read"], budget: { prefix: 9000 } }, []],
+    [{ tools: ["bash", "read", "crm_get"] }, ["tools"]],
+    [{ tools: ["bash", { name: "read", description: "Reads." }] }, ["tools"]],
   ])("after %j is %j, once", async (fields, causes) => {
     const gate = await openGate();
     await gate.build(base);
@@ -51,7 +53,7 @@ describe("cache.changed", () => {
   it("does not blame an earlier change that left the text alone", async () => {
     const gate = await openGate();
     await gate.build(base);
-    const quiet = { ...base, tools: [...base.tools, "crm_get"] };
+    const quiet = { ...base, budget: { prefix: 9000 } };
     await gate.build(quiet);
     expect((await gate.build({ ...quiet, mode: "task" })).cache.changed).toEqual(["mode"]);
   });

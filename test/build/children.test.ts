@@ -53,13 +53,41 @@ describe("a parent", () => {
   it.each(["plan", "unattended"])("hands %s down to child and grandchild, who cannot lift it", async (flag) => {
     const gate = await openGate();
     await gate.build({ agent: "coder", sessionKey: PARENT, [flag]: true });
-    await gate.build({ ...child, sessionKey: "c", [flag]: false });
-    const grandchild = { ...child, parent: "c", [flag]: false };
+    // Any other child is unattended by its kind.
+    const inChat = { ...child, runKind: "chat" };
+    await gate.build({ ...inChat, sessionKey: "c", [flag]: false });
+    const grandchild = { ...inChat, parent: "c", [flag]: false };
     expect(await includedIds(gate, grandchild)).toContain(flag);
 
     await gate.build({ agent: "coder", sessionKey: PARENT });
-    await gate.build({ ...child, sessionKey: "c" });
-    expect(await includedIds(gate, grandchild)).not.toContain(flag);
+    await gate.build({ ...inChat, sessionKey: "d" });
+    expect(await includedIds(gate, { ...grandchild, parent: "d" })).not.toContain(flag);
+  });
+
+  it.each([
+    [{ plan: true, unattended: true }, ["bash", "read"]],
+    [{ tools: ["read", "grep"] }, ["read"]],
+    [{ mode: "none", plan: true, tools: [] }, ["bash", "read"]],
+    [{ mode: "none", tools: [] }, ["bash", "edit", "read"]],
+    [{ role: "explorer", runKind: null }, ["bash", "edit", "read"]],
+  ])("after a side call with %j, leaves children %j until its next build", async (fields, left) => {
+    const gate = await openGate();
+    const chat = { agent: "coder", sessionKey: PARENT, tools: ["read", "bash", "edit"] };
+    const toolsOfChild = async () => (await gate.build({ ...child, tools: [...chat.tools, "grep"] })).tools;
+    await gate.build(chat);
+    await gate.build({ ...chat, runKind: "cron", ...fields });
+    await gate.build({ ...chat, runKind: "heartbeat" });
+    expect(await toolsOfChild()).toEqual(left);
+    await gate.build(chat);
+    expect(await toolsOfChild()).toEqual(["bash", "edit", "read"]);
+  });
+
+  it("is not freed by a child that runs on its key", async () => {
+    const gate = await openGate();
+    const job = "agent:coder:cron:nightly";
+    await gate.build({ agent: "coder", sessionKey: job, plan: true });
+    await gate.build({ agent: "coder", sessionKey: job, role: "general" });
+    expect((await gate.build({ ...child, parent: job })).tools).not.toContain("edit");
   });
 
   it("cannot give a child what its own role took away", async () => {
@@ -74,6 +102,7 @@ describe("a child's saved text", () => {
     agent: "a",
     role: "general",
     sessionKey: "c",
+    parent: PARENT,
     tools: ["read", "edit"],
     context: { files: filesOf({ "x/AGENTS.md": "old-context" }), now: "Monday" },
   };
@@ -84,6 +113,7 @@ describe("a child's saved text", () => {
   async function buildThenEdit(request = first) {
     const templates = tempFolder({ "agents/a/AGENTS.md": "old-rules" });
     const gate = await openGate(undefined, { templates });
+    for (const sessionKey of [PARENT, "another-user"]) await gate.build({ agent: "a", sessionKey, tools: first.tools });
     const built = await gate.build(request);
     writeFiles(templates, { "agents/a/AGENTS.md": "new-rules, edited" });
     await gate.reload();
@@ -105,13 +135,37 @@ describe("a child's saved text", () => {
     { model: "gpt-5" },
     { tools: ["read"] },
     { plan: true },
-    { unattended: true },
+    { parent: "another-user" },
     { audience: "shared" },
     { budget: { prefix: 5000 } },
   ])("is built and saved anew for %j", async (fields) => {
     const { gate } = await buildThenEdit();
     expect(wordsIn(await gate.build({ ...later, ...fields }))).toEqual(FRESH);
     expect(wordsIn(await gate.build({ ...first, ...fields }))).toEqual(FRESH);
+  });
+
+  it("without a parent is its prefix alone, since the key may be another user's by now", async () => {
+    const { gate } = await buildThenEdit({ ...first, parent: null });
+    expect(wordsIn(await gate.build({ ...first, parent: null }))).toEqual(["old-rules", "old-context"]);
+    expect(wordsIn(await gate.build({ ...later, parent: null }))).toEqual(["old-rules", "new-context"]);
+  });
+
+  it("does not go to another inline agent of the same id", async () => {
+    const { gate } = await buildThenEdit();
+    for (const word of ["new-first", "new-second"]) {
+      const agent = { id: "a", files: filesOf({ "AGENTS.md": word }) };
+      expect(wordsIn(await gate.build({ ...later, agent }))).toEqual([word, "new-context"]);
+    }
+  });
+
+  it.each([
+    { sessionKey: "agent:a:cron:digest" },
+    { sessionKey: "agent:a:heartbeat" },
+    { runKind: "cron" },
+    { sessionKey: PARENT },
+  ])("is not kept on a key that is not the child's own: %j", async (fields) => {
+    const { gate } = await buildThenEdit({ ...first, ...fields });
+    expect(wordsIn(await gate.build({ ...later, ...fields }))).toEqual(FRESH);
   });
 
   it("stays through a one-off call, and for tools that the filters take anyway", async () => {

@@ -89,7 +89,7 @@ describe("token counts", () => {
     const gate = await openGate();
     const { prompt, tokens } = await gate.build({ ...base, model, context: { memory: "비가 왔다.", now: "Monday" } });
     const [prefix, session, turn] = Object.values(prompt).map((text) => Math.round(trueTokens(text) * factor));
-    expect(tokens).toEqual({ prefix, session, turn, total: prefix + session + turn, exact });
+    expect(tokens).toEqual({ prefix, session, turn, total: prefix + session + turn, tools: null, exact });
   });
 
   it("take a special token for plain text", async () => {

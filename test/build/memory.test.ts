@@ -32,3 +32,26 @@ describe("the memos", () => {
     expect(await megabytesKeptBy(() => buildMany(gate, 200, contextOf))).toBeLessThan(48);
   });
 });
+
+describe("text that is trimmed or cut", () => {
+  const pad = (text) => text + " ".repeat(200_000);
+  const value = (at) => `a value that is long enough ${at}`;
+  const inContext = (context) => ({ agent: "coder", context });
+
+  it.each([
+    ["an environment value", (at) => inContext({ environment: { a: pad(value(at)) } })],
+    ["a variable", (at) => inContext({ vars: { a: pad(value(at)) } })],
+    ["memory", (at) => inContext({ memory: `${"\u00a0".repeat(200_000)}\n${value(at)}` })],
+    ["a skill", (at) => inContext({ skills: [{ name: "a", description: pad(value(at)) }] })],
+    ["a file", (at) => inContext({ files: filesOf({ "a.md": `---\na: ${"b".repeat(200_000)}\n---\n${value(at)}` }) })],
+  ])("keeps nothing alive that was around it in %s", async (_, requestOf) => {
+    const gate = await openGate();
+    const build = (at) => gate.build(JSON.parse(JSON.stringify({ ...requestOf(at), sessionKey: `k${at}` })));
+    await build(-1);
+    const kept = await megabytesKeptBy(async () => {
+      for (let at = 0; at < 200; at++) await build(at);
+    });
+    // The padding is 40 MB in all.
+    expect(kept).toBeLessThan(12);
+  });
+});

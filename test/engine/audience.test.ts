@@ -87,3 +87,56 @@ describe("private matter", () => {
     expect(allText(await gate.build({ ...request, sessionKey: "agent:a:slack:group:1" }))).not.toContain("4711");
   });
 });
+
+describe("a session's audience", () => {
+  const recall = { agent: "assistant", context: { memory: "sent-memory" } };
+  const hears = async (gate, fields) => secretsIn(await gate.build({ ...recall, ...fields })).length > 0;
+
+  it.each([
+    "agent:a:telegram:forum:-100:7",
+    "agent:a:whatsapp:123@g.us",
+    "agent:a:discord:guild-1:channel-2",
+    "agent:a:team:t1:-100",
+  ])("is shared on %s, with a warning that says what to send", async (sessionKey) => {
+    const gate = await openGate();
+    const reply = await gate.build({ ...recall, sessionKey });
+    expect(secretsIn(reply)).toEqual([]);
+    expect(reply.warnings).toEqual([
+      { code: "private-withheld", message: expect.stringContaining('audience: "private"') },
+    ]);
+    expect(await hears(gate, { sessionKey, audience: "private" })).toBe(true);
+  });
+
+  it.each([
+    ["a build", (gate, request) => gate.build(request)],
+    ["a resolve", (gate, request) => gate.resolve(request)],
+    ["a title", (gate, request) => gate.build({ ...request, mode: "none" })],
+    ["a build and a release", (gate, request) => gate.build(request).then(() => gate.releaseSession("room-77"))],
+    ["a build and a manual pin", (gate, request) => gate.build(request).then(() => gate.pinSession("room-77", "task"))],
+  ])("stays shared after %s said so, until a call says private", async (_, declare) => {
+    const gate = await openGate();
+    const room = { sessionKey: "room-77" };
+    await declare(gate, { agent: "assistant", ...room, audience: "shared" });
+    expect(secretsIn(await gate.preview({ ...recall, ...room }))).toEqual([]);
+    expect(await hears(gate, room)).toBe(false);
+    await gate.build({ ...recall, ...room, audience: "private", runKind: "heartbeat" });
+    expect(await hears(gate, room)).toBe(false);
+    expect(await hears(gate, { ...room, audience: "private" })).toBe(true);
+    expect(await hears(gate, room)).toBe(true);
+  });
+
+  it("is no pin that an operator would see", async () => {
+    const gate = await openGate();
+    await gate.build({ agent: "assistant", sessionKey: "room", audience: "shared", mode: "none" });
+    await expect(gate.getSession("room")).rejects.toMatchObject({ code: "unknown-session" });
+    expect((await gate.listSessions()).sessions).toEqual([]);
+  });
+
+  it("stays the owner's when a job on the owner's key posts to a group", async () => {
+    const gate = await openGate();
+    const main = { sessionKey: "agent:a:main" };
+    await gate.build({ ...recall, ...main });
+    expect(await hears(gate, { ...main, runKind: "cron", audience: "shared" })).toBe(false);
+    expect(await hears(gate, main)).toBe(true);
+  });
+});

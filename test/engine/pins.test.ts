@@ -163,14 +163,12 @@ describe("a side call", () => {
     { role: "general", runKind: "chat" },
     { agent: "coder", mode: "none" },
     { agent: "coder", runKind: "heartbeat" },
-  ])("records nothing: %j", async (fields) => {
-    const { gate, build, pin } = await openSession(MAIN);
+  ])("leaves the pin and the last build alone: %j", async (fields) => {
+    const { build, pin } = await openSession(MAIN);
     await build({ tools: ["read", "edit"] });
     const before = await pin();
     await build({ ...fields, tools: ["bash"], plan: true });
     expect(await pin()).toEqual({ ...before, lastUsedAt: expect.any(String) });
-    const child = await gate.build({ agent: "coder", role: "general", parent: MAIN });
-    expect(child.tools).toEqual(["edit", "read"]);
     expect((await build({ tools: ["read", "edit"] })).cache.changed).toEqual([]);
   });
 

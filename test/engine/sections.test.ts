@@ -49,7 +49,7 @@ describe("the built-in sections", () => {
     [{ unattended: true }, "unattended", ["full", "task", "minimal"]],
     [{ runKind: "heartbeat" }, "heartbeat", ["full", "task", "minimal"]],
     [{ runKind: "cron" }, "heartbeat", []],
-    [{ runKind: "cron" }, "unattended", []],
+    [{ runKind: "cron" }, "unattended", ["full", "task", "minimal"]],
   ])("with %j have %s in %j", async (fields, id, modes) => {
     const gate = await openGate();
     for (const mode of MODES)

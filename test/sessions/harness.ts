@@ -4,7 +4,7 @@ import { readKey } from "../../src/engine/session-key.ts";
 import { type ConnectOptions, connectRedis } from "../../src/redis/connection.ts";
 import { createSessions } from "../../src/sessions/operator.ts";
 import { createRedisStore } from "../../src/sessions/redis/store.ts";
-import { type SessionRecord, type SessionStore, type StoreLimits, withPin } from "../../src/sessions/store.ts";
+import { NO_RECORD, type SessionRecord, type SessionStore, type StoreLimits } from "../../src/sessions/store.ts";
 import { launchRedis, REDIS_SERVER } from "../support/redis.ts";
 
 const skip = !REDIS_SERVER && process.env.CI !== "true";
@@ -41,14 +41,14 @@ export function drive(store: SessionStore) {
     sessions: createSessions(store, Date.now),
     use,
     peek: (key: string) => store.peek(readKey(key)),
-    modeOf: async (key: string) => (await use(key)).record?.pin.mode,
+    modeOf: async (key: string) => (await use(key)).record?.pin?.mode,
     write: async (key: string, record: SessionRecord, now = Date.now()) =>
       store.compareAndSet(readKey(key), await use(key, now), record, now),
   };
 }
 
 export function pinned(mode: Mode, agent = "assistant"): SessionRecord {
-  return withPin(undefined, { mode, source: "override", agent, runKind: "chat", pinnedAt: Date.now() });
+  return { ...NO_RECORD, pin: { mode, source: "override", agent, runKind: "chat", pinnedAt: Date.now() } };
 }
 
 /** A record with every part. */
@@ -73,6 +73,7 @@ export function child(text: string): SessionRecord {
       context: "c",
       prefixHash: "p",
       sessionHash: "s",
+      toolsHash: "h",
     },
     limits: { plan: true, unattended: false, toolsId: "tools-id" },
     changes: [{ at: 5, mode: "task", source: "pin", model: null, cacheKey: "k", tokens: 9, changed: ["tools"] }],

@@ -5,7 +5,7 @@ import type { When } from "../../contract/fields.ts";
 import type { Agent } from "../../engine/agent.ts";
 import { type Body, type Role, reads } from "../../engine/sections.ts";
 import type { Templates } from "../../engine/templates.ts";
-import type { OfferedTool } from "../../engine/tools.ts";
+import type { OfferedTool } from "../../engine/tools/offered.ts";
 import { bodiesIn, editedRoles, type Pair, remappedTools, suspectSections } from "./edits.ts";
 
 /** The fields of a request beside agent, mode and model. An empty one is the agent with its own tools. */
@@ -46,9 +46,10 @@ export function listProbes(agents: Pair<Agent>, templates: Pair<Templates>): Pro
 function toolFor(capability: Capability, agent: Agent, { tools: table }: Templates): OfferedTool {
   const disabled = agent.disabledTools.map((name) => name.toLowerCase());
   const known = [...table].filter(([key, tool]) => tool.capability === capability && !disabled.includes(key));
+  const tools = agent.tools ?? [];
   const own = [
-    ...agent.tools.filter((tool) => tool.capability === capability && !disabled.includes(tool.name.toLowerCase())),
-    ...known.flatMap(([key]) => agent.tools.filter(({ name }) => name.toLowerCase() === key)),
+    ...tools.filter((tool) => tool.capability === capability && !disabled.includes(tool.name.toLowerCase())),
+    ...known.flatMap(([key]) => tools.filter(({ name }) => name.toLowerCase() === key)),
   ];
   return { name: (own[0] ?? known[0]?.[1])?.name ?? capability, capability };
 }
@@ -58,7 +59,8 @@ function tellingProbes(when: When, bodies: readonly Body[], everyTool: readonly 
   const tested = everyTool.filter(
     ({ capability }) => gates.includes(capability) || anyReads(bodies, `tool.${capability}`),
   );
-  const testsTools = tested.length > 0 || gates.includes("*") || anyReads(bodies, "tools");
+  const testsTools =
+    tested.length > 0 || gates.includes("*") || anyReads(bodies, "tools") || anyReads(bodies, "noTools");
   const offers = testsTools ? listToolOffers(tested, "other_tool", subsets(tested.map((it) => it.capability))) : [];
   const tests = (name: "plan" | "unattended"): boolean => when[name] != null || anyReads(bodies, name);
 

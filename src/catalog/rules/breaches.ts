@@ -2,7 +2,7 @@
 import { splitBlocks } from "../../engine/files/markdown.ts";
 import { bodiesOf, type Run, type Section } from "../../engine/sections.ts";
 import { lineAt } from "../../engine/text.ts";
-import type { ToolTable } from "../../engine/tools.ts";
+import type { ToolTable } from "../../engine/tools/names.ts";
 import { finish } from "../../engine/work.ts";
 import type { Fault } from "../fault.ts";
 import type { Outcomes } from "./outcomes.ts";

@@ -91,6 +91,7 @@ const PROBES = new Map<string, Probe>([
   ]),
   ["variant", (trial) => trial.model.variant],
   ["tools", (trial) => trial.tools.id],
+  ["noTools", (trial) => trial.tools.names.length === 0],
   ["tool", (trial) => trial.tools.id],
   ["plan", (trial) => trial.plan],
   ["unattended", (trial) => trial.unattended],

@@ -11,7 +11,7 @@ import type { When } from "../../contract/fields.ts";
 import { lineageOf } from "../../engine/models.ts";
 import { type Run, reads, type Section } from "../../engine/sections.ts";
 import type { Templates } from "../../engine/templates.ts";
-import { filterTools, type ToolSet } from "../../engine/tools.ts";
+import { filterTools, type ToolSet } from "../../engine/tools/filter.ts";
 import type { Work } from "../../engine/work.ts";
 import { listRestrictions, listToolOffers, type Restrictions } from "../combinations.ts";
 
@@ -90,15 +90,12 @@ function toolSetsUnder({ plan, unattended, role }: Restrictions, templates: Temp
   const filters = {
     disabled: new Set<string>(),
     plan,
-    nobodyToAsk: unattended,
+    unattended,
     mayDelegate: !role,
     access: role?.access ?? "all",
-    parentTools: undefined,
   };
   return [
-    ...new Map(
-      offers.map((offer) => filterTools(offer, templates.tools, filters)).map((set) => [set.id, set]),
-    ).values(),
+    ...new Map(offers.map((offer) => filterTools(offer, templates, filters)).map((set) => [set.id, set])).values(),
   ];
 }
 

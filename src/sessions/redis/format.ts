@@ -27,48 +27,54 @@ const Count = z.int().min(0);
 /** A record from before a cause was known has no id for it. */
 const Id = z.string().default("");
 
-const Core = z.object({
-  pin: z.object({
-    mode: z.enum(MODES),
-    source: z.enum(PIN_SOURCES).catch("default"),
-    agent: z.string().nullable(),
-    runKind: z.enum(RUN_KINDS).nullable(),
-    pinnedAt: Time,
-  }),
-  last: z
-    .object({
-      ...(Object.fromEntries(CHANGE_CAUSES.map((cause) => [cause, Id])) as Record<ChangeCause, typeof Id>),
-      prefixHash: z.string(),
-      sessionHash: z.string(),
-    })
-    .optional(),
-  limits: z.object({ plan: z.boolean(), unattended: z.boolean(), toolsId: z.string() }).optional(),
-  changes: readableItems(
-    z.object({
-      at: Time,
-      mode: z.enum(MODES),
-      source: z.enum(SOURCES),
-      model: z.string().nullable(),
-      cacheKey: z.string(),
-      tokens: Count,
-      changed: readableItems(z.enum(CHANGE_CAUSES)),
-    }),
-  ),
-});
+const Core = z
+  .object({
+    pin: z
+      .object({
+        mode: z.enum(MODES),
+        source: z.enum(PIN_SOURCES).catch("default"),
+        agent: z.string().nullable(),
+        runKind: z.enum(RUN_KINDS).nullable(),
+        pinnedAt: Time,
+      })
+      .optional(),
+    shared: z.boolean().default(false),
+    last: z
+      .object({
+        ...(Object.fromEntries(CHANGE_CAUSES.map((cause) => [cause, Id])) as Record<ChangeCause, typeof Id>),
+        prefixHash: z.string(),
+        sessionHash: z.string(),
+        toolsHash: Id,
+      })
+      .optional(),
+    limits: z.object({ plan: z.boolean(), unattended: z.boolean(), toolsId: z.string() }).optional(),
+    changes: readableItems(
+      z.object({
+        at: Time,
+        mode: z.enum(MODES),
+        source: z.enum(SOURCES),
+        model: z.string().nullable(),
+        cacheKey: z.string(),
+        tokens: Count,
+        changed: readableItems(z.enum(CHANGE_CAUSES)),
+      }),
+    ),
+  })
+  .refine(({ pin, shared }) => pin || shared);
 
 const Layer = z
   .object({
     text: z.string(),
     hash: z.string(),
     parts: readableItems(z.object({ id: z.string(), reason: z.enum(SECTION_REASONS), start: Count, end: Count })),
-    warnings: readableItems(z.object({ code: Warning.shape.code, message: z.string() })),
+    warnings: readableItems(z.object(Warning.shape)),
     count: z.object({ tokens: Count, exact: z.boolean() }).optional(),
   })
   .transform((layer) => ({ ...layer, count: layer.count }));
 
 const Bulk = z.object({
   tools: z.array(z.string()).optional(),
-  saved: z.object({ signature: z.string(), prefix: Layer, session: Layer }).optional(),
+  saved: z.object({ signature: z.string(), parent: z.string().optional(), prefix: Layer, session: Layer }).optional(),
 });
 
 /** `bulk` holds the parts that a store may forget. */
@@ -94,8 +100,8 @@ export function decodeRecord(
     bulkText,
     upgrades.map((step) => step.bulk),
   );
-  const { pin, last, limits, changes } = core;
-  return { pin, last, limits, changes, tools: bulk?.tools, saved: bulk?.saved };
+  const { pin, shared, last, limits, changes } = core;
+  return { pin, shared, last, limits, changes, tools: bulk?.tools, saved: bulk?.saved };
 }
 
 export function decodeTime(text: string | null): number {

@@ -15,7 +15,7 @@ export interface Head {
 /** The head of a key that holds nothing. */
 export const NO_HEAD = "";
 
-/** In a head that is about to be writtenAt, Redis puts the time in place of `*`. */
+/** In a head that is about to be written, Redis puts the time in place of `*`. */
 export const PUT_HEAD = "* * *";
 export const RELEASE_HEAD = "* 0 *";
 
@@ -51,7 +51,12 @@ export function prevails(ours: Copy & { held: boolean }, theirs: Copy): boolean 
   const [a, b] = [readHead(ours.head), readHead(theirs.head)];
   if (ours.head !== NO_HEAD && outranks(a, b)) return true;
   // A pin first made during an outage is a guess. It displaces no other, nor a release that came after it.
-  return (
-    a.pinnedAt === 0 && b.pinnedAt === 0 && ours.record !== undefined && ours.record.pin.pinnedAt * 1000 > b.overruledAt
-  );
+  const guessedAt = ours.record ? (ours.record.pin?.pinnedAt ?? Number.POSITIVE_INFINITY) : 0;
+  return a.pinnedAt === 0 && b.pinnedAt === 0 && guessedAt * 1000 > b.overruledAt;
+}
+
+/** Whether whoever wrote Redis's copy had seen this replica's, as it always has unless there was an outage or a loss. */
+export function wasSeen(ours: Copy & { held: boolean }, theirs: Copy): boolean {
+  const [a, b] = [readHead(ours.head), readHead(theirs.head)];
+  return !ours.held && (a.pinnedAt === b.pinnedAt || b.overruledAt > a.pinnedAt);
 }

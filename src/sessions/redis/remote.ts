@@ -1,7 +1,7 @@
 /** Sessions as Redis holds them, one hash for each. Every function here may reject with a `RedisFailure`. */
 import type { Redis } from "../../redis/connection.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { type ListedSession, PAGE, type SessionRecord, type SessionStore } from "../store.ts";
+import { type ListedSession, PAGE, type PinAndChanges, type SessionRecord, type SessionStore } from "../store.ts";
 import { decodeRecord, decodeTime, encodeRecord } from "./format.ts";
 import { DESCRIBE, READ, WRITE } from "./scripts.ts";
 
@@ -72,14 +72,15 @@ export async function swapStored(
 
 export async function listStored(
   redis: Redis,
-  matches: (record: SessionRecord) => boolean,
+  matches: (record: PinAndChanges) => boolean,
   cursor: string | undefined,
 ): ReturnType<SessionStore["list"]> {
   async function describe(hash: string): Promise<ListedSession[]> {
     const found = await redis.run<[number, string | null, string | null] | null>(DESCRIBE, hash, []);
     if (!found) return [];
     const [format, core, used] = found;
-    const record = decodeRecord(format, core, null);
+    const { pin, changes = [] } = decodeRecord(format, core, null) ?? {};
+    const record = pin && { pin, changes };
     return record && matches(record) ? [{ key: hash.slice(PREFIX.length), record, lastUsedAt: decodeTime(used) }] : [];
   }
 

@@ -1,8 +1,17 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
+import { setTimeout as sleep } from "node:timers/promises";
 import type { KeyFacts } from "../../engine/session-key.ts";
 import { type Redis, tolerateFailure } from "../../redis/connection.ts";
-import { type SessionRecord, type SessionStore, type Slot, type StoreLimits, storeUnavailable } from "../store.ts";
-import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead } from "./head.ts";
+import {
+  NO_RECORD,
+  type SessionRecord,
+  type SessionStore,
+  type Slot,
+  type StoreLimits,
+  storeUnavailable,
+} from "../store.ts";
+import { stricter } from "../stricter.ts";
+import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
 import { createMirror, type Known } from "./mirror.ts";
 import { createPools } from "./pools.ts";
 import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
@@ -27,7 +36,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
     return stored;
   }
 
-  /** Reads a key, and leaves the better of Redis's copy and the mirror's in both. `life` makes the reading a use. */
+  /** Reads a key, and leaves the best of Redis's copy and the mirror's in both. `life` makes the reading a use. */
   async function reconcile(key: KeyFacts, life: Life | undefined): Promise<Slot> {
     for (let round = 0; round < MOST_RESTORE_ROUNDS; round++) {
       const have = mirror.recall(key);
@@ -35,8 +44,9 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       if (found.head === FOREIGN) break;
       const known = mirror.recall(key);
       const isLost = found.head === NO_HEAD || (!found.record && readHead(found.head).pinnedAt !== 0);
-      if (known && (isLost || prevails(known, found))) {
-        const restored = await swap(key, found.head, restoration(known, found, life));
+      const better = known && betterCopy(known, found, isLost);
+      if (better) {
+        const restored = await swap(key, found.head, restoration(better, found, life));
         if (restored) return slotOf(restored);
         continue;
       }
@@ -48,8 +58,12 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
   }
 
   function remembered(key: KeyFacts): Slot {
-    const { version = NO_HEAD, record, lastUsedAt = 0 } = mirror.recall(key) ?? {};
-    return { version, record, lastUsedAt, degraded: true };
+    const { head = NO_HEAD, version = NO_HEAD, record, lastUsedAt = 0 } = mirror.recall(key) ?? {};
+    return { version, record, lastUsedAt, degraded: true, unseen: head === NO_HEAD };
+  }
+
+  async function peek(key: KeyFacts): Promise<Slot> {
+    return (await reconcile(key, undefined).catch(tolerateFailure)) ?? remembered(key);
   }
 
   async function write(
@@ -64,7 +78,13 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
   }
 
   return {
-    peek: async (key) => (await reconcile(key, undefined).catch(tolerateFailure)) ?? remembered(key),
+    peek,
+
+    async peekParent(key) {
+      const slot = await peek(key);
+      const wait = upkeep.unsettledMs();
+      return slot.degraded || wait <= 0 ? slot : sleep(wait).then(() => peek(key));
+    },
 
     async use(key, now) {
       try {
@@ -105,8 +125,27 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
   };
 }
 
+type Copy = Omit<Stored, "bulkBytes"> & Pick<Known, "exact">;
+
+/**
+ * What should replace Redis's copy, if anything. Where neither copy was written on top of the other, one gives the pin,
+ * and the restrictions of both hold.
+ */
+function betterCopy(ours: Known, theirs: Stored, isLost: boolean): Copy | undefined {
+  if (isLost) return ours;
+  if (prevails(ours, theirs)) return ours.head === theirs.head ? ours : (merged(ours, theirs) ?? ours);
+  return wasSeen(ours, theirs) ? undefined : merged(theirs, ours);
+}
+
+/** Undefined if the other copy adds nothing to the winner. Of a released session, only that it is shared is left. */
+function merged(winner: Stored, other: Stored): Copy | undefined {
+  if (!other.record) return undefined;
+  const record = stricter(winner.record ?? NO_RECORD, other.record);
+  return record === (winner.record ?? NO_RECORD) ? undefined : { ...winner, record, exact: false };
+}
+
 /** An exact copy goes back under its own head, so that other replicas' copies of it stay good. */
-function restoration(known: Known, found: Stored, life: Life | undefined): Omit<Stored, "bulkBytes"> {
+function restoration(known: Copy, found: Stored, life: Life | undefined): Omit<Stored, "bulkBytes"> {
   const { pinnedAt, overruledAt } = readHead(known.head);
   const head = known.exact
     ? known.head

@@ -11,12 +11,16 @@ export interface Upkeep {
   noteHeld(): void;
   /** Tells other replicas of a `PUT` or `DELETE`, so that they neither serve nor restore what it replaced. */
   announce(key: KeyFacts): Promise<void>;
+  /** How much longer other replicas may need to send the writes that they held in the last outage. */
+  unsettledMs(): number;
   finish(): Promise<void>;
 }
 
 const EVERY_MS = 250;
 /** A long restoration is spread over runs, so that it delays neither their other work nor a shutdown. */
 const RESTORE_MS = 1000;
+/** Time for another replica to reconnect, and then to run its upkeep. */
+const SETTLE_MS = 1000;
 const BATCH = 50;
 const RULINGS = "promptgate:rulings";
 const RULINGS_KEPT = "10000";
@@ -37,13 +41,17 @@ export function startUpkeep(
   let beats = 0;
   let lastRuling = "0-0";
   let anyHeld = false;
+  let lastFailure = Number.NEGATIVE_INFINITY;
   /** Keys to reconcile, from the end. */
   let backlog: string[] = [];
 
   /** A counter that fails to rise shows an empty restart, a flush, an old snapshot or a follower that lagged. */
   async function lostWrites(): Promise<boolean> {
     const before = beats;
-    beats = await redis.run<number>(BEAT, counter, []);
+    beats = await redis.run<number>(BEAT, counter, []).catch((error) => {
+      lastFailure = performance.now();
+      throw error;
+    });
     return beats <= before || before === 0;
   }
 
@@ -79,6 +87,7 @@ export function startUpkeep(
     noteHeld() {
       anyHeld = true;
     },
+    unsettledMs: () => lastFailure + SETTLE_MS - performance.now(),
     async announce({ key }) {
       await redis.send(["XADD", RULINGS, "MAXLEN", "~", RULINGS_KEPT, "*", "key", key]).catch(tolerateFailure);
     },
