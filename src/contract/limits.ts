@@ -17,6 +17,8 @@ export const LIMITS = {
   files: 500,
   sections: 500,
   scalars: 200,
+  /** Any one count in a usage object. It may be the sum of a long tool loop. */
+  usageTokens: 100_000_000,
 } as const;
 
 export const DEFAULTS = {
