@@ -1,7 +1,7 @@
 /** What a request's `retention` comes to in its format, for its model. Markers, warnings and stats all follow it. */
 import type { Format, ProviderFormat, Retention } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
-import { type CachingModel, type Marker, takes } from "./facts.ts";
+import { type CachingModel, takes, takesCacheControlInChat } from "./facts.ts";
 
 export interface CacheAsk {
   format: Format;
@@ -13,19 +13,19 @@ export interface CacheAsk {
 type Offer = readonly [Retention, ...Retention[]];
 
 function offerOf(format: ProviderFormat, model: CachingModel): Offer {
-  const { raw, facts } = model;
-  const marked = (marker: Marker, long: boolean): Offer =>
-    takes(model, marker) ? (long ? ["short", "long", "off"] : ["short", "off"]) : ["off"];
+  const { facts } = model;
+  const marked = (long: boolean): Offer => (long ? ["short", "long", "off"] : ["short", "off"]);
 
-  if (format === "anthropic") return marked("cache-control", true);
-  if (format === "bedrock") return marked("cache-point", takes(model, "cache-point-ttl"));
-  // Claude caches nothing unmarked, and of the gateways that serve it in another format only this one takes a marker.
+  if (format === "anthropic" && takes(model, "cache-control")) return marked(true);
+  if (format === "bedrock" && takes(model, "cache-point")) return marked(takes(model, "cache-point-ttl"));
+  if (format === "anthropic" || format === "bedrock")
+    return facts.cachesUnmarked.includes(format) ? ["short"] : ["off"];
+  // Claude caches nothing unmarked, and in another format a marker reaches it only through some gateways.
   if (facts.vendor === "anthropic")
-    return format === "openai-chat" && /^openrouter[/:]/i.test(raw ?? "") ? marked("cache-control", true) : ["off"];
+    return format === "openai-chat" && takesCacheControlInChat(model) ? marked(true) : ["off"];
   // The rest cache by themselves, if at all.
   if (format === "gemini" || facts.vendor !== "openai") return ["short"];
-  if (takes(model, "breakpoint"))
-    return marked("breakpoint", format === "openai-responses" && takes(model, "breakpoint-ttl"));
+  if (takes(model, "breakpoint")) return marked(format === "openai-responses" && takes(model, "breakpoint-ttl"));
   return takes(model, "retention-24h") ? ["short", "long"] : ["short"];
 }
 
@@ -48,6 +48,8 @@ export function retentionWarning(ask: CacheAsk): Warning | undefined {
   if (granted !== "off")
     return { code: "retention-unavailable", message: `${cause}, so the provider's default cache lifetime applies.` };
   const hint =
-    ask.format === "openai-chat" ? ' For OpenRouter, which takes one, start "model" with "openrouter/".' : "";
+    ask.format === "openai-chat"
+      ? ' If a gateway passes one on, start "model" with its name, such as "openrouter/" or "litellm_proxy/". "gateways" in models.yaml lists them.'
+      : "";
   return { code: "no-cache-markers", message: `${cause}, so no cache marker is sent.${hint}` };
 }

@@ -1,6 +1,6 @@
 /** `tools.yaml` and `models.yaml`. Each takes the shipped file, then the operator's. */
 import * as z from "zod";
-import { CacheFacts } from "../cache/facts.ts";
+import { CacheFacts, Gateway } from "../cache/facts.ts";
 import { CAPABILITIES, type Capability } from "../contract/codes.ts";
 import { Name } from "../contract/fields.ts";
 import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
@@ -25,20 +25,31 @@ export function parseToolTable(files: readonly SourceFile[]): ToolTable {
 const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();
 const ModelsFile = z.strictObject({
   aliases: z.record(Name, Name).nullish(),
+  gateways: z.record(Name, Gateway).nullish(),
   models: z.record(Name, ModelEntry).nullish(),
 });
 
 export function parseModelTable(files: readonly SourceFile[], variants: readonly string[]): ModelTable {
   const aliases = new Map<string, string>();
   const facts = new Map<string, Partial<ModelFacts>>();
+  const gateways = new Map<string, Gateway>();
   for (const source of files) {
     const { value } = parseYaml(source, ModelsFile);
-    for (const [alias, id] of Object.entries(value.aliases ?? {}))
-      aliases.set(normalizeModelId(alias), normalizeModelId(id));
     for (const [name, entry] of Object.entries(value.models ?? {})) {
       const id = normalizeModelId(name);
       facts.set(id, { ...facts.get(id), ...entry });
+      // An operator's entry for `claude-opus-latest` would never be read while the shipped alias led past it.
+      aliases.delete(id);
+    }
+    const shipped = new Map(aliases);
+    for (const [alias, name] of Object.entries(value.aliases ?? {})) {
+      const id = normalizeModelId(name);
+      aliases.set(normalizeModelId(alias), shipped.get(id) ?? id);
+    }
+    for (const [name, entry] of Object.entries(value.gateways ?? {})) {
+      const start = name.toLowerCase();
+      gateways.set(start, { ...gateways.get(start), ...entry });
     }
   }
-  return { aliases, facts, variants };
+  return { aliases, facts, gateways, variants };
 }

@@ -1,3 +1,4 @@
+import { takesCacheKey } from "../cache/facts.ts";
 import type { ProviderRequests } from "../contract/provider-requests.ts";
 import { sends, type Wire } from "./wire.ts";
 
@@ -17,10 +18,12 @@ export function breakpoint(wire: Wire): { prompt_cache_breakpoint: { mode: "expl
 
 /** Different keys share no cache, so the key is the prefix's and never the session's. */
 export function cacheFields(wire: Wire): Omit<ProviderRequests["openai-responses"], "input"> | undefined {
-  if (wire.model.facts.vendor !== "openai") return undefined;
+  const isOpenAi = wire.model.facts.vendor === "openai";
   // Otherwise OpenAI adds a breakpoint of its own, and bills the write.
-  if (wire.retention === "off") return { prompt_cache_options: { mode: "explicit" } };
-  return wire.retention === "long" && !sends(wire, "breakpoint")
-    ? { prompt_cache_key: wire.cacheKey, prompt_cache_retention: "24h" }
-    : { prompt_cache_key: wire.cacheKey };
+  if (wire.retention === "off") return isOpenAi ? { prompt_cache_options: { mode: "explicit" } } : undefined;
+  const keepsForADay = isOpenAi && wire.retention === "long" && !sends(wire, "breakpoint");
+  return {
+    ...(takesCacheKey(wire.model) && { prompt_cache_key: wire.cacheKey }),
+    ...(keepsForADay && { prompt_cache_retention: "24h" }),
+  };
 }

@@ -6,6 +6,7 @@ import shared from "../cases/model-ids.json" with { type: "json" };
 const table = {
   variants: shared.variants,
   aliases: new Map([["prod-chat", "gpt-5-4-mini"]]),
+  gateways: new Map(),
   facts: new Map([
     ["gpt", { vendor: "openai" }],
     ["gpt-5", { cacheMinimum: 5 }],

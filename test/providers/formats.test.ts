@@ -33,7 +33,23 @@ describe("provider formats", () => {
       ["bedrock", "anthropic.claude-3-5-sonnet-20241022-v2:0", "short", "", UNMARKED],
       ["bedrock", "us.amazon.nova-2-lite-v1:0", "long", "marker marker", UNAVAILABLE],
       ["bedrock", "amazon.nova-2-sonic-v1:0", "short", "", UNMARKED],
-      ["bedrock", "openai.gpt-6.1-sol", "short", "", UNMARKED],
+      ["bedrock", "openai.gpt-6.1-sol", "short", ""],
+      ["bedrock", "openai.gpt-6.1-sol", "long", "", UNAVAILABLE],
+      ["bedrock", "us.moonshotai.kimi-k3.1", "short", ""],
+      ["bedrock", "global.xai.grok-4.7", "short", ""],
+      ["bedrock", "moonshotai.kimi-k2.5", "short", "", UNMARKED],
+      ["bedrock", "openai.gpt-oss-120b-1:0", "short", "", UNMARKED],
+      ["bedrock", "minimax.minimax-m2.5", "short", "", UNMARKED],
+      ["anthropic", "MiniMax-M3", "short", ""],
+      ["anthropic", "MiniMax-M2.7", "off", "", UNAVAILABLE],
+      ["openai-responses", "openai-codex/gpt-6.2-sol", "short", ""],
+      ["openai-responses", "openai-codex/gpt-6.2-sol", "off", "", UNAVAILABLE],
+      ["openai-responses", "openai-codex/gpt-5.5", "long", "", UNAVAILABLE],
+      ["openai-responses", "gpt-sol-latest", "long", "12h 12h"],
+      ["openai-chat", "litellm_proxy/claude-opus-4-8", "short", "marker marker"],
+      ["openai-chat", "LiteLLM:bedrock/us.anthropic.claude-opus-4-8", "long", "1h 1h"],
+      ["openai-chat", "openrouter:anthropic/claude-opus-5", "short", "marker marker"],
+      ["openai-chat", "litellm_proxy/llama3", "short", ""],
       ["openai-responses", "gpt-5.6-sol", "short", "marker marker"],
       ["openai-responses", "gpt-5.10", "long", "12h 12h"],
       ["openai-responses", "gpt-6.1-sol", "off", "explicit"],
@@ -113,6 +129,54 @@ describe("provider formats", () => {
     });
     expect(asked(await gate.build({ agent: "coder", model: "kimi-k2", format: "anthropic" }))).toBe("marker");
     expect(asked(await gate.build({ agent: "coder", model: "prod-chat", format: "openai-chat" }))).toBe("marker");
+  });
+
+  it("follow an operator's gateways, and corrections to the shipped ones", async () => {
+    const gate = await openGate({
+      "models.yaml": "gateways: { Corp/: { cacheControl: true }, openrouter/: { cacheKey: false } }\n",
+    });
+    const build = (model) => gate.build({ agent: "coder", model, format: "openai-chat" });
+    expect(asked(await build("corp/claude-opus-5"))).toBe("marker");
+    expect(asked(await build("other/corp/claude-opus-5"))).toBe("");
+    const reply = await build("openrouter/anthropic/claude-opus-5");
+    expect([asked(reply), reply.request.prompt_cache_key]).toEqual(["marker", undefined]);
+  });
+
+  it("send the cache key to the hosts that route by it, and to no other", async () => {
+    const gate = await openGate();
+    const keyed = [
+      "grok-4.7",
+      "xai:grok-4",
+      "mistral-large-latest",
+      "mistral/codestral-2508",
+      "openrouter/z-ai/glm-5.3",
+      "openai-codex/gpt-6.2-sol",
+    ];
+    const plain = ["azure_ai/mistral-large-3", "mistralai/Devstral-Small-2507", "groq:mistral-saba", "deepseek-v4-pro"];
+    for (const format of ["openai-chat", "openai-responses"]) {
+      for (const model of [...keyed, ...plain]) {
+        const { request, cache } = await gate.build({ agent: "coder", model, format });
+        expect(request.prompt_cache_key, model).toBe(keyed.includes(model) ? cache.key : undefined);
+      }
+    }
+  });
+
+  it.each([
+    "openrouter/anthropic/claude-opus-5",
+    "litellm_proxy/claude-opus-4-8",
+    "claude-opus-5",
+    "gpt-5.6-sol",
+    "grok-4",
+  ])("give %s the same chat message at every retention, but for the markers", async (model) => {
+    const gate = await openGate();
+    const withoutMarkers = (key, value) =>
+      ["cache_control", "prompt_cache_breakpoint"].includes(key) ? undefined : value;
+    const messages = new Set();
+    for (const retention of RETENTIONS) {
+      const { request } = await gate.build({ agent: "coder", model, format: "openai-chat", retention, context });
+      messages.add(JSON.stringify(request.messages, withoutMarkers));
+    }
+    expect(messages.size).toBe(1);
   });
 
   it("are the same over HTTP, where the texts are spliced in, as in the library", async () => {

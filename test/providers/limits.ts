@@ -56,7 +56,8 @@ export function anthropic(body) {
 function openAi(body, list: string, lifetimes: string[]) {
   const isOpenAi = /^(gpt-\d|o\d)/.test(body.model);
   const isNew = /^gpt-(5\.[6-9]|[6-9])/.test(body.model);
-  const fields = isOpenAi ? ["prompt_cache_key", "prompt_cache_retention"] : [];
+  const isOpenRouter = body.model.startsWith("openrouter/");
+  const fields = isOpenAi ? ["prompt_cache_key", "prompt_cache_retention"] : isOpenRouter ? ["prompt_cache_key"] : [];
   only(body, "model", "tools", list, ...fields, ...(isNew ? ["prompt_cache_options"] : []));
   check((body.prompt_cache_key ?? "").length <= 64, "key too long");
   check(!body.prompt_cache_retention || /^gpt-(4\.1|5|5\.[1-5])$/.test(body.model), "no 24h retention");
@@ -69,7 +70,7 @@ function openAi(body, list: string, lifetimes: string[]) {
   const controls = findAll(body, "cache_control");
   check(controls.length === 0 || (list === "messages" && body.model.includes("claude")), "unknown field cache_control");
   checkMarkers(controls, "ephemeral");
-  return isOpenAi || controls.length > 0;
+  return isOpenAi || isOpenRouter || controls.length > 0;
 }
 
 export function openAiChat(body) {
