@@ -42,6 +42,8 @@ export async function serve(options: ServeOptions): Promise<void> {
         : logger.error({ cause: event.cause }, `redis ${event.state}; builds go on from memory`),
   });
   logCatalog(service, logger);
+  if (options.redis === undefined)
+    logger.warn("no Redis is set, so pins and stats will not outlive this process, and no other replica sees them");
   let draining = false;
   const app = await createApp(service, { ...options, logger, isDraining: () => draining });
   service.warm();

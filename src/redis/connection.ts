@@ -1,6 +1,7 @@
 /** One connection that never makes a caller wait for long: a command is answered soon, or fails. */
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { explainSettingsFault } from "./settings-faults.ts";
 import { checkUrl } from "./url.ts";
 import { createWatchdog, type Watchdog } from "./watchdog.ts";
 
@@ -49,12 +50,22 @@ interface Line {
   hangUp(cause: string): void;
 }
 
+/** Why a connection ended, or was never made. */
+interface Ending {
+  cause: string;
+  /** Set where the settings are at fault. */
+  explanation: string | undefined;
+}
+
 const PATIENCE_MS = 100;
 const CONNECT_MS = 2000;
 const RETRY_MS = 200;
 const REPEAT_EVENT_MS = 60_000;
 
-/** Resolves after the first attempt, whatever came of it, and goes on trying until it is closed. */
+/**
+ * Rejects if the first attempt shows that the settings are wrong. Otherwise it resolves after that attempt, whatever
+ * came of it, and goes on trying until it is closed.
+ */
 export async function connectRedis(url: string, options: ConnectOptions = {}): Promise<Redis> {
   checkUrl(url);
   const { createClient, ErrorReply } = await import("redis");
@@ -76,8 +87,7 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
     return (error instanceof ErrorReply ? /^[A-Z]+/.exec(error.message)?.[0] : error.code) ?? error.constructor.name;
   }
 
-  /** Resolves with the reason why the connection ended. */
-  function stayConnected(onReady: () => void): Promise<string> {
+  function stayConnected(onReady: () => void): Promise<Ending> {
     return new Promise((resolve) => {
       // The package's own timeout and reconnection do not notice a frozen server.
       const client = createClient({
@@ -89,12 +99,12 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
       });
       const deadline = setTimeout(() => hangUp("TIMEOUT"), CONNECT_MS);
       const onClose = (): void => hangUp("CLOSED");
-      const onError = (error: Error): void => hangUp(causeOf(error));
-      function hangUp(cause: string): void {
+      const onError = (error: Error): void => hangUp(causeOf(error), explainSettingsFault(error));
+      function hangUp(cause: string, explanation?: string): void {
         clearTimeout(deadline);
         closing.signal.removeEventListener("abort", onClose);
         if (line?.client === client) line = undefined;
-        resolve(cause);
+        resolve({ cause, explanation });
         // This rejects every command that still waits.
         if (client.isOpen) client.destroy();
       }
@@ -102,6 +112,10 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
         await client.connect();
         // A server that wants a password, or is still loading its data, accepts the connection but not this.
         await client.ping();
+        // A user who may not run scripts on our keys gets this far too. Other refusals show when they matter.
+        await client.sendCommand(["EVAL", "return 0", "1", "promptgate:probe"]).catch((error: Error) => {
+          if (!(error instanceof ErrorReply) || explainSettingsFault(error)) throw error;
+        });
         clearTimeout(deadline);
         line = { client, hangUp, watchdog: createWatchdog(patienceMs, () => hangUp("TIMEOUT")) };
         report({ state: "connected" });
@@ -113,11 +127,19 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
     });
   }
 
-  async function keepConnecting(onAttempt: () => void): Promise<void> {
+  async function keepConnecting(onStarted: () => void): Promise<void> {
+    let started = false;
+    function start(): void {
+      started = true;
+      onStarted();
+    }
     while (!closing.signal.aborted) {
       const began = performance.now();
-      report({ state: "unreachable", cause: await stayConnected(onAttempt) });
-      onAttempt();
+      const { cause, explanation } = await stayConnected(start);
+      // Later it is an outage: a password that is changed in Redis must not stop every replica at once.
+      if (explanation && !started) throw new Error(`${explanation} (${cause}).`);
+      report({ state: "unreachable", cause });
+      start();
       await sleep(Math.max(0, began + RETRY_MS - performance.now()), undefined, { ref: false });
     }
   }
@@ -139,7 +161,7 @@ export async function connectRedis(url: string, options: ConnectOptions = {}): P
     }
   }
 
-  await new Promise<void>((resolve) => void keepConnecting(resolve));
+  await new Promise<void>((resolve, reject) => void keepConnecting(resolve).catch(reject));
   return {
     send,
     run: <T>({ source, sha }: Script, key: string, args: string[]) =>

@@ -23,3 +23,7 @@ it("forgets a pin that has not been used for --pin-ttl", async () => {
   expect((await build(server, { sessionKey: "brief" })).pinnedMode).toBe("full");
   await vi.waitFor(async () => expect(await statusOf(server, "brief")).toBe(404), 5000);
 });
+
+it("warns that pins will not outlive it, if it has no Redis", async () => {
+  expect((await startServer()).output()).toMatch(/"level":40,.*pins and stats will not outlive this process/);
+});

@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { connectRedis, lua, type RedisEvent } from "../../src/redis/connection.ts";
 import { createWatchdog } from "../../src/redis/watchdog.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
-import { tempFolder } from "../support/catalog.ts";
-import { launchServer } from "../support/launch.ts";
+import { openGate, tempFolder } from "../support/catalog.ts";
+import { launchServer, postJson } from "../support/launch.ts";
 import { freePort } from "../support/redis.ts";
 import { startServer } from "../support/server.ts";
 
@@ -124,17 +125,23 @@ describeRedis("the connection", () => {
 describeRedis("a server with a password and TLS", () => {
   const PASSWORD = "hunter2 #/%@";
 
-  async function startGuarded() {
+  async function startGuarded(clientCertificates = "no") {
     const folder = tempFolder();
     const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
     const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
     execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
     const port = String(await freePort());
-    const tls = ["--tls-port", port, "--tls-key-file", key, "--tls-cert-file", cert, "--tls-auth-clients", "no"];
+    const tls = ["--tls-port", port, "--tls-key-file", key, "--tls-cert-file", cert, "--tls-ca-cert-file", cert];
     const user = ["--user", "gate", "on", ">hunter2", "~promptgate:*", "+@all", "-@dangerous"];
-    await startRedis([...tls, "--requirepass", PASSWORD, ...user]);
+    await startRedis([...tls, "--tls-auth-clients", clientCertificates, "--requirepass", PASSWORD, ...user]);
     return { cert, urlWith: (login: string) => `rediss://${login}127.0.0.1:${port}/3` };
   }
+
+  const whyNoStart = (url: string, env: Record<string, string>) =>
+    startServer(["--redis", url], env).then(
+      () => "It started.",
+      (error) => error.message,
+    );
 
   const put = async (url: string) => {
     const headers = { "content-type": "application/json" };
@@ -150,15 +157,63 @@ describeRedis("a server with a password and TLS", () => {
   });
 
   it.each([
-    ["WRONGPASS", ":hunter2-not@", true],
-    ["NOAUTH", "", true],
-    ["DEPTH_ZERO_SELF_SIGNED_CERT", "gate:hunter2@", false],
-  ])("serves without it, and logs %s", async (cause, login, trusted) => {
+    ["a wrong password", ":hunter2-not@", true, /refuses the user or password.*WRONGPASS/],
+    ["a wrong user", "gates:hunter2@", true, /refuses the user or password.*WRONGPASS/],
+    ["no password", "", true, /wants a password.*NOAUTH/],
+    ["a certificate of no known CA", "gate:hunter2@", false, /NODE_EXTRA_CA_CERTS.*DEPTH_ZERO_SELF_SIGNED_CERT/],
+  ])("ends the start for %s", async (_, login, trusted, cause) => {
     const { cert, urlWith } = await startGuarded();
-    const server = await startServer(["--redis", urlWith(login)], trusted ? { NODE_EXTRA_CA_CERTS: cert } : {});
-    await eventually(server.output).toContain(`"cause":"${cause}"`);
-    expect(await put(server.url)).toBe(503);
-    expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
-    expect(server.output()).not.toContain("hunter2");
+    const message = await whyNoStart(urlWith(login), trusted ? { NODE_EXTRA_CA_CERTS: cert } : {});
+    expect(message).toMatch(/^exited with 1: error: /);
+    expect(message).toMatch(cause);
+    expect(message).not.toContain("hunter2");
+  });
+
+  it("ends the start for a certificate of another host", async () => {
+    const { cert, urlWith } = await startGuarded();
+    const url = urlWith("gate:hunter2@").replace("127.0.0.1", "localhost");
+    expect(await whyNoStart(url, { NODE_EXTRA_CA_CERTS: cert })).toMatch(/certificate.*ERR_TLS_CERT_ALTNAME_INVALID/);
+  });
+
+  it("ends the start if Redis wants a client certificate", async () => {
+    const { cert, urlWith } = await startGuarded("yes");
+    expect(await whyNoStart(urlWith("gate:hunter2@"), { NODE_EXTRA_CA_CERTS: cert })).toMatch(/client certificate/);
+  });
+});
+
+describeRedis("a start", () => {
+  const userWith = (...rights: string[]) => ["--user", "gate", "on", ">hunter2", ...rights];
+
+  it.each([
+    ["a password that Redis has no use for", [], ":hunter2@", "", /set up without one/],
+    ["a user with other keys", userWith("~other:*", "+@all"), "gate:hunter2@", "", /lacks a permission/],
+    ["a user without scripts", userWith("~*", "+@all", "-@scripting"), "gate:hunter2@", "", /lacks a permission/],
+    ["a database that is not there", [], "", "/99", /no database/],
+  ])("of the library is refused for %s", async (_, settings, login, database, cause) => {
+    const { port } = await startRedis(settings);
+    const error = await openGate(undefined, { redis: `redis://${login}127.0.0.1:${port}${database}` }).catch(
+      (it) => it,
+    );
+    expect(error.message).toMatch(cause);
+    expect(inspect(error)).not.toContain("hunter2");
+  });
+
+  it("goes on while Redis is down, and stays up if Redis then refuses its password", async () => {
+    const redis = await startRedis(["--requirepass", "other"]);
+    await redis.kill();
+    const server = await startServer(["--redis", `redis://:hunter2@127.0.0.1:${redis.port}`]);
+    expect(server.output()).toContain('"cause":"ECONNREFUSED"');
+    await redis.restart();
+    await eventually(server.output).toContain('"cause":"WRONGPASS"');
+    const reply = await (await postJson(`${server.url}/build`, { agent: "coder", sessionKey: "k" })).json();
+    expect(reply.warnings).toMatchObject([{ code: "store-degraded" }]);
+    expect(server.output()).not.toMatch(/hunter2|outlive/);
+  });
+
+  it("goes on while Redis is full", async () => {
+    const { url } = await startRedis(["--maxmemory", "1"]);
+    const events: RedisEvent[] = [];
+    await connect(url, { onEvent: (event) => events.push(event) });
+    expect(events).toEqual([{ state: "connected" }]);
   });
 });

@@ -1,0 +1,25 @@
+/** Failures to connect that no waiting mends, as against those of a Redis that is down, busy or still loading. */
+
+/** Each is tried on the error's code and message. Redis's own message may quote a password, so it is never passed on. */
+const SETTINGS_FAULTS: [RegExp, string][] = [
+  [/^WRONGPASS|^ERR invalid password/, "Redis refuses the user or password in the Redis URL"],
+  [/^NOAUTH/, "Redis wants a password, and the Redis URL has none"],
+  [/^ERR .*\bAUTH\b/, "The Redis URL has a password, and Redis is set up without one"],
+  [/^NOPERM/, "The Redis user lacks a permission. It needs `~promptgate:* +@all -@dangerous`"],
+  [/^DENIED/, "Redis is in protected mode, and takes no connection from another machine until it has a password"],
+  [/^ERR (?:DB index|SELECT)/, "Redis has no database of the number in the Redis URL"],
+  [/^ERR_SSL_(?:WRONG_VERSION_NUMBER|PACKET_LENGTH)/, "The Redis URL starts with rediss://, and that port has no TLS"],
+  [
+    /^ERR_SSL_\S*ALERT_(?:CERTIFICATE_REQUIRED|HANDSHAKE_FAILURE)/,
+    "Redis refuses the TLS handshake. It may want a client certificate, which promptgate cannot send",
+  ],
+  [
+    /^\w*(?:CERT|UNABLE_TO_|INVALID_CA|INVALID_PURPOSE|PATH_LENGTH)/,
+    "Redis's certificate is not trusted. It must be in date and name the URL's host; a private CA goes in NODE_EXTRA_CA_CERTS",
+  ],
+];
+
+/** What to tell the operator, or undefined if a later attempt may succeed with the same settings. */
+export function explainSettingsFault({ code, message }: NodeJS.ErrnoException): string | undefined {
+  return SETTINGS_FAULTS.find(([pattern]) => pattern.test(code ?? message))?.[1];
+}
