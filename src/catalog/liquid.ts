@@ -2,8 +2,9 @@ import { IncludeTag, LayoutTag, Liquid, LiquidError, RenderTag, type Template, t
 import type { LayerName } from "../contract/codes.ts";
 import { VARIABLES } from "../engine/scope.ts";
 import type { Body } from "../engine/sections.ts";
-import { replaceEach } from "../engine/text.ts";
+import { lineAt, replaceEach } from "../engine/text.ts";
 import { type CatalogError, fault } from "./fault.ts";
+import { limitRendering, RenderLimitError } from "./render-limits.ts";
 import type { SourceFile } from "./yaml.ts";
 
 /** Turns a template into a body, or throws a fault with its file and line. */
@@ -20,11 +21,12 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
     strictFilters: true,
     lenientIf: true,
     parseLimit: 5e6,
+    // Milliseconds. It catches what the counts of `limitRendering` do not: a few steps that are each slow.
     renderLimit: 2000,
-    memoryLimit: 1e8,
   });
   for (const name of Object.keys(liquid.filters)) if (UNSTABLE_FILTERS.test(name)) liquid.unregisterFilter(name);
   liquid.registerFilter("wrap", wrap);
+  const render = limitRendering(liquid);
 
   /** LiquidJS knows a partial by its name, and the template itself by none. */
   const fileOf = (name: string | undefined, own: SourceFile): string => (partials.get(name ?? "") ?? own).file;
@@ -33,6 +35,8 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
     try {
       return action();
     } catch (error) {
+      if (error instanceof RenderLimitError)
+        throw fault(own.file, lineAt(own.text, own.text.search(/\S/)), error.message);
       if (!LiquidError.is(error)) throw error;
       // A token inside an expression knows the text that it came from, but not that text's name.
       const { file } = [own, ...partials.values()].find(({ text }) => text === error.token.input) ?? own;
@@ -40,11 +44,16 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
     }
   }
 
-  function partialsOf(templates: readonly Template[], own: SourceFile, trail: readonly string[]): SourceFile[] {
-    return templates.flatMap((template) => {
-      const inner = template.children ? partialsOf(toValueSync(template.children(false, true)), own, trail) : [];
-      if (!(template instanceof RenderTag || template instanceof IncludeTag || template instanceof LayoutTag))
-        return inner;
+  /** Adds the partials that `templates` use to `found`. Each is read once, however many ways lead to it. */
+  function findPartials(
+    templates: readonly Template[],
+    own: SourceFile,
+    trail: readonly string[],
+    found: Set<SourceFile>,
+  ): void {
+    for (const template of templates) {
+      if (template.children) findPartials(toValueSync(template.children(false, true)), own, trail, found);
+      if (!(template instanceof RenderTag || template instanceof IncludeTag || template instanceof LayoutTag)) continue;
       const refuse = (why: string): CatalogError => fault(own.file, template.token.getPosition()[0] ?? 1, why);
       const name: unknown = Reflect.get(template, "file");
       if (typeof name !== "string") throw refuse("a partial's name must be fixed text in quotes");
@@ -52,21 +61,19 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
       if (!partial)
         throw refuse(name.endsWith(".md") ? `name the partial without .md` : `there is no partials/${name}.md`);
       if (trail.includes(name)) throw refuse(`the partial "${name}" includes itself`);
-      return [
-        ...inner,
-        partial,
-        ...partialsOf(
-          located(partial, () => liquid.parse(partial.text)),
-          partial,
-          [...trail, name],
-        ),
-      ];
-    });
+      if (found.has(partial)) continue;
+      found.add(partial);
+      const body = located(partial, () => liquid.parse(partial.text));
+      findPartials(body, partial, [...trail, name], found);
+    }
   }
 
   return (source, layer) => {
     const templates = located(source, () => liquid.parse(source.text));
-    const sources = [source, ...new Set(partialsOf(templates, source, []))];
+    const found = new Set([source]);
+    findPartials(templates, source, [], found);
+    const sources = [...found];
+    const ownLength = sources.reduce((sum, { text }) => sum + text.length, 0);
     const reads = new Set<string>();
     for (const { segments, location } of Object.values(liquid.analyzeSync(templates).globals).flat()) {
       const dynamic = segments.findIndex((segment) => typeof segment === "object");
@@ -76,8 +83,7 @@ export function createCompiler(partials: ReadonlyMap<string, SourceFile>): Compi
       reads.add(path.join("."));
     }
     return {
-      // As globals, the variables reach into `render`ed partials too.
-      render: (scope) => located(source, () => liquid.renderSync(templates, undefined, { globals: scope })),
+      render: (scope) => located(source, () => render(templates, scope, ownLength)),
       reads: [...reads],
       sources,
     };

@@ -8,7 +8,7 @@ import { mayHearPrivate } from "../../engine/context.ts";
 import { prefixScope, sessionScope, turnScope } from "../../engine/scope.ts";
 import { bodiesOf, closedBy, type Run, renderSection, type Scope, type Section } from "../../engine/sections.ts";
 import type { Work } from "../../engine/work.ts";
-import { CatalogError, faultsOf } from "../fault.ts";
+import { CatalogError, type Fault, faultsOf } from "../fault.ts";
 import { describeTrial } from "./trials.ts";
 
 interface Grouping {
@@ -18,6 +18,13 @@ interface Grouping {
   samples: Run[];
   /** Set if nothing of the agent is read, and so every agent gets these texts. */
   texts?: string[];
+  /** Set in their place if the section fails. A runaway template is then run once, and not for each agent. */
+  failure?: Failure;
+}
+
+interface Failure {
+  faults: readonly Fault[];
+  trial: Run;
 }
 
 export interface Outcomes extends Grouping {
@@ -42,19 +49,27 @@ export function createOutcomeFinder(trials: readonly Run[], roleReads: readonly 
       yield;
     }
     if (grouping.texts) return { ...grouping, section, texts: grouping.texts };
+    if (grouping.failure) throw errorFor(agent, grouping.failure);
 
+    const sameForAll = !reads.some((path) => /^(?:agent|private|heartbeat)\b/.test(path));
     const texts = [""];
     for (const trial of grouping.samples) {
       try {
         texts.push(renderSection(section, trial, sampleScope(section.layer, [section], agent, trial)));
       } catch (error) {
-        throw new CatalogError(faultsOf(error).map((it) => ({ ...it, example: describeTrial(agent.id, trial) })));
+        const failure = { faults: faultsOf(error), trial };
+        if (sameForAll) grouping.failure = failure;
+        throw errorFor(agent, failure);
       }
       yield;
     }
-    if (!reads.some((path) => /^(?:agent|private|heartbeat)\b/.test(path))) grouping.texts = texts;
+    if (sameForAll) grouping.texts = texts;
     return { ...grouping, section, texts };
   };
+}
+
+function errorFor(agent: Agent, { faults, trial }: Failure): CatalogError {
+  return new CatalogError(faults.map((it) => ({ ...it, example: describeTrial(agent.id, trial) })));
 }
 
 function groupTrials(section: Section, reads: readonly string[], trials: readonly Run[]): Grouping {
