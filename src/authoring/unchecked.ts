@@ -1,11 +1,15 @@
+import { allFaults, blame, noSuspicions } from "../catalog/blame.ts";
+import { compose } from "../catalog/compose.ts";
 import { CatalogError } from "../catalog/fault.ts";
 import { type Catalog, loadCatalog } from "../catalog/load.ts";
 import { finish } from "../engine/work.ts";
 import { createMeters } from "../tokens/meter.ts";
 
-/** A catalog as it is, whether or not it keeps its rules. Throws a `CatalogError` if it does not load. */
+/** A catalog as it is, whether or not it keeps its rules. Throws a `CatalogError` if any part of it does not load. */
 export function loadUnchecked(templates: string): Catalog {
-  const { result } = finish(loadCatalog({ templates, rules: false, createMeter: createMeters() }));
-  if (result instanceof CatalogError) throw result;
-  return result;
+  const load = finish(loadCatalog({ templates, rules: false, createMeter: createMeters() }));
+  const faults = blame(load, noSuspicions());
+  const served = finish(compose(load, faults));
+  if (served instanceof CatalogError || faults.byAgent.size > 0) throw new CatalogError(allFaults(faults));
+  return served.catalog;
 }

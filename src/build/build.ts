@@ -78,7 +78,7 @@ export function* compose(call: Call, session: SessionRecord | undefined, assembl
 
 /** A catalog agent's own warnings are in `/catalog`. An inline agent's have nowhere else to go. */
 export function warningsOf(call: Call, choice: ModeChoice, prompt: Prompt, ofFormat?: Warning): Warning[] {
-  const ofAgent = typeof call.request.agent === "string" ? [] : call.agent.warnings;
+  const ofAgent = typeof call.request.agent === "string" ? (call.heldBackWarning ?? []) : call.agent.warnings;
   return capWarnings(choice.warnings.concat(ofFormat ?? [], prompt.warnings, ofAgent));
 }
 
@@ -108,8 +108,9 @@ export async function resolve(request: BuildRequest, builder: Builder): Promise<
   const call = await findCall(request, builder);
   const { facts } = await withSession(call, builder, (session) => {
     const { mode, source, runKind, pin, warnings } = chooseMode(call, session?.pin);
+    const pinnedMode = (call.key && pin?.mode) ?? null;
     return {
-      facts: { mode, source, pinnedMode: (call.key && pin?.mode) ?? null, runKind, warnings },
+      facts: { mode, source, pinnedMode, runKind, warnings: warnings.concat(call.heldBackWarning ?? []) },
       next: pin && pin !== session?.pin ? withPin(session, pin) : undefined,
     };
   });

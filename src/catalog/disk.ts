@@ -1,6 +1,8 @@
 /** All reading of a catalog goes through here, and leaves a footprint by which a later edit can be noticed. */
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename } from "node:path";
 import { decodeText, NOT_TEXT } from "../contract/utf8.ts";
+import { agentSlot } from "../engine/files/paths.ts";
 import { byCodePoint } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import { fault } from "./fault.ts";
@@ -8,6 +10,8 @@ import { fault } from "./fault.ts";
 export interface Footprint {
   /** By the path as it was asked for, not as links resolved it, so that a swapped link shows as a change. */
   stamps: Map<string, string>;
+  /** The files whose text was read. */
+  files: Map<string, { stamp: string; size: number }>;
   /** The folders where an edit must be seen at once. */
   folders: Set<string>;
   /** The folders that all else is read from. A link above one can be swapped without any event in it. */
@@ -16,12 +20,12 @@ export interface Footprint {
 
 const LARGEST_FILE = 4 * 2 ** 20;
 const SETTLE_MS = 50;
-/** The stamp of something that changed a moment ago, and could change again within one tick of the file system's clock. */
-const UNSETTLED = "unsettled";
-export const ABSENT = "absent";
+/** Starts the stamp of something that changed a moment ago, and could change again within one tick of the file system's clock. */
+const UNSETTLED = "unsettled:";
+const ABSENT = "absent";
 
 export function createFootprint(): Footprint {
-  return { stamps: new Map(), folders: new Set(), roots: new Set() };
+  return { stamps: new Map(), files: new Map(), folders: new Set(), roots: new Set() };
 }
 
 function statOf(path: string): Stats | undefined {
@@ -41,20 +45,52 @@ export function hasChanged(path: string, stamp: string): boolean {
   return stampOf(statOf(path)) !== stamp;
 }
 
-export function* isStale({ stamps }: Footprint): Work<boolean> {
+/** Whether anything that was touched has changed since, or was too new to tell. */
+export function isStale(footprint: Footprint): Work<boolean> {
+  return someStamp(footprint, hasChanged);
+}
+
+/** Whether anything that was touched is known to have changed since. */
+export function hasMoved(footprint: Footprint): Work<boolean> {
+  return someStamp(footprint, (path, stamp) => hasChanged(path, bare(stamp)));
+}
+
+function* someStamp({ stamps }: Footprint, test: (path: string, stamp: string) => boolean): Work<boolean> {
   let count = 0;
   for (const [path, stamp] of stamps) {
-    if (hasChanged(path, stamp)) return true;
+    if (test(path, stamp)) return true;
     if (++count % 64 === 0) yield;
   }
   return false;
+}
+
+function bare(stamp: string): string {
+  return stamp.replace(UNSETTLED, "");
+}
+
+/** Nothing that two readings touched has changed between them. */
+export function sameStamps({ stamps: a }: Footprint, { stamps: b }: Footprint): boolean {
+  if (a === b) return true;
+  return a.size === b.size && a.entries().every(([path, stamp]) => bare(stamp) === bare(b.get(path) ?? ""));
+}
+
+/** Two readings took the same prompt files, and none has changed between them. Notes are not compared. */
+export function sameFiles({ files: a }: Footprint, { files: b }: Footprint): boolean {
+  if (a === b) return true;
+  return [...a.keys(), ...b.keys()].every((path) => a.get(path)?.stamp === b.get(path)?.stamp || isNotes(path));
+}
+
+/** The files that an agent writes itself as it works: its memory and its heartbeat's checklist. */
+export function isNotes(path: string): boolean {
+  const slot = agentSlot(basename(path));
+  return slot === "private" || slot === "heartbeat";
 }
 
 /** Follows links. Undefined if nothing is there. */
 export function look(footprint: Footprint, path: string): Stats | undefined {
   const stats = statOf(path);
   const fresh = stats && Math.abs(Date.now() - stats.ctimeMs) < SETTLE_MS;
-  if (!footprint.stamps.has(path)) footprint.stamps.set(path, fresh ? UNSETTLED : stampOf(stats));
+  if (!footprint.stamps.has(path)) footprint.stamps.set(path, (fresh ? UNSETTLED : "") + stampOf(stats));
   return stats;
 }
 
@@ -68,6 +104,7 @@ export function listFolder(footprint: Footprint, path: string, watch = true): Di
 export function readText(footprint: Footprint, path: string): string {
   const stats = look(footprint, path);
   if (!stats?.isFile()) throw fault(path, 1, "is not a file");
+  footprint.files.set(path, { stamp: stampOf(stats), size: stats.size });
   if (stats.size > LARGEST_FILE) throw fault(path, 1, `is larger than ${LARGEST_FILE / 2 ** 20} MiB`);
   const text = decodeText(orFault(path, () => readFileSync(path)));
   if (text === undefined) throw fault(path, 1, NOT_TEXT);

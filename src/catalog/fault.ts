@@ -2,11 +2,13 @@ export interface Fault {
   file: string;
   line: number;
   message: string;
+  /** The agent that it holds back. A fault without one refuses the whole catalog. */
+  agent?: string;
   /** While rules are checked, one of the runs that meet it. In a finished load it is part of `message`. */
   example?: string;
 }
 
-/** A catalog that cannot be served. Its message has a `file:line: cause` line for each fault. */
+/** A catalog, or some of its agents, that cannot be served. Its message has a `file:line: cause` line for each fault. */
 export class CatalogError extends Error {
   override readonly name = "CatalogError";
   readonly faults: readonly Fault[];

@@ -1,85 +1,89 @@
-import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fingerprint } from "../engine/digest.ts";
 import type { Work } from "../engine/work.ts";
-import { ABSENT, type Footprint } from "./disk.ts";
+import { allFaults, blame, noSuspicions } from "./blame.ts";
+import { compose, identityOf, type Served } from "./compose.ts";
+import { hasMoved, isStale } from "./disk.ts";
 import { CatalogError, fault } from "./fault.ts";
-import { type Catalog, footprintsOf, type Load, type LoadOptions, loadCatalog } from "./load.ts";
+import {
+  agentOutcome,
+  type Catalog,
+  contentOf,
+  faultsIn,
+  footprintsOf,
+  type Load,
+  type LoadOptions,
+  loadCatalog,
+} from "./load.ts";
+import { findLosses } from "./losses.ts";
+import { type Settled, settle } from "./settle.ts";
 import { createWatcher } from "./watch.ts";
 
 export interface LiveOptions extends LoadOptions {
   /** Load edits while running. */
   watch?: boolean;
-  /** Called with each new revision, and with each new reason for keeping the old one. */
+  /** Called with each new revision, and with each new fault. An edit that brings both makes two calls. */
   onReload?(result: Catalog | CatalogError): void;
 }
 
-/** The last good catalog. */
+/** The last good shared templates, with the last good version of each agent. */
 export interface LiveCatalog {
   readonly current: Catalog;
+  /** Why `current` is not all that is on disk. */
   readonly lastError: CatalogError | undefined;
   /** Reads every file again. */
   reload(): Promise<void>;
   close(): void;
 }
 
+type Run = <T>(work: Work<T>) => T | Promise<T>;
+
 /** Gathers the events of one save. */
 const GATHER_MS = 30;
-/** How long a new catalog must stay the same before it is served. */
-const QUIET_MS = 250;
-/** A workspace that is never quiet must still load in the end. */
-const PATIENCE_MS = 1200;
+/** A start has no last good version to serve, so it waits this many readings for files that keep changing. */
+const START_PATIENCE = 20;
 
-export async function openCatalog(
-  options: LiveOptions,
-  run: <T>(work: Work<T>) => T | Promise<T>,
-): Promise<LiveCatalog> {
-  let load = await run(loadCatalog(options));
-  if (load.result instanceof CatalogError) throw load.result;
-  let current = load.result;
-  let lastError: CatalogError | undefined;
-  let served = load;
+/** Rejects with a `CatalogError` if the shared templates have a fault, or none of the operator's agents is sound. */
+export async function openCatalog(options: LiveOptions, run: Run): Promise<LiveCatalog> {
+  let closed = false;
+  // Once it is closed, reading nothing anew makes a `settle` that is under way end.
+  const read = (previous?: Load): Load | Promise<Load> =>
+    closed && previous ? previous : run(loadCatalog(options, previous));
+
+  const first = await read();
+  let latest = (await run(needsSecondLook(first, options))) ? await settle(first, read, START_PATIENCE) : asItIs(first);
+  let served = await run(composeFirst(latest));
+  let lastError = errorOf(served.catalog);
   let queue = Promise.resolve();
   let queued = false;
-  let closed = false;
 
-  /** What a load finds may be half written, the first of several edits, or read across a swap. A second load tells. */
-  async function settle(afresh: boolean): Promise<void> {
-    const start = performance.now();
-    let known: Catalog | CatalogError = lastError ?? current;
-    load = await run(loadCatalog(options, afresh ? undefined : load));
-    for (let looks = 0; !isSame(load.result, known); looks++) {
-      if (closed || (looks > 0 && performance.now() - start > PATIENCE_MS)) return;
-      known = load.result;
-      await sleep(QUIET_MS);
-      load = await run(loadCatalog(options, load));
-    }
-  }
-
-  async function refresh(afresh: boolean): Promise<void> {
-    await settle(afresh);
+  /** `meant` is the operator's word that what is on disk is as they want it. */
+  async function refresh(meant: boolean): Promise<void> {
+    const found = await read(meant ? undefined : latest.load);
+    const isKnown = !isRestless(latest) && summaryOf(found) === summaryOf(latest.load);
+    latest = isKnown ? asItIs(found) : await settle(found, read);
+    const { load, restless } = latest;
+    const losses = meant ? noSuspicions() : findLosses(served, load);
+    const faults = blame(load, {
+      shared: restless.shared.length > 0 ? restless.shared : losses.shared,
+      byAgent: new Map([...losses.byAgent, ...restless.byAgent]),
+    });
+    const result = await run(compose(load, faults, served));
     if (closed) return;
-    const emptied = afresh || load.result instanceof CatalogError ? undefined : findEmptied(served, load, options);
-    accept(
-      emptied
-        ? fault(
-            emptied,
-            1,
-            "has become empty of prompt files; if that is meant, send the server SIGHUP, or call the library's reload()",
-          )
-        : load.result,
-    );
-    if (watcher) await run(watcher.follow(footprintsOf(load)));
+    accept(result);
+    await watchLatest();
   }
 
-  function accept(result: Catalog | CatalogError): void {
-    const isNews = !isSame(result, lastError ?? current);
+  function accept(result: Served | CatalogError): void {
+    const before = { catalog: served.catalog, error: lastError };
     if (result instanceof CatalogError) lastError = result;
     else {
-      lastError = undefined;
-      current = result;
-      served = load;
+      served = result;
+      lastError = errorOf(result.catalog);
+      if (hasAdvanced(before.catalog, before.error, result.catalog)) options.onReload?.(result.catalog);
     }
-    if (isNews) options.onReload?.(result);
+    const known = new Set(before.error?.message.split("\n"));
+    if (lastError?.message.split("\n").some((line) => !known.has(line))) options.onReload?.(lastError);
   }
 
   function enqueue(task: () => Promise<void>): Promise<void> {
@@ -88,7 +92,7 @@ export async function openCatalog(
   }
 
   function onChange(): void {
-    if (queued) return;
+    if (queued || closed) return;
     queued = true;
     void enqueue(async () => {
       await sleep(GATHER_MS);
@@ -97,12 +101,19 @@ export async function openCatalog(
     });
   }
 
+  async function watchLatest(): Promise<void> {
+    if (!watcher) return;
+    await run(watcher.follow(footprintsOf(latest.load)));
+    // Coming to rest raises no event.
+    if (isRestless(latest)) onChange();
+  }
+
   const watcher = options.watch && options.templates !== undefined ? createWatcher(onChange) : undefined;
-  if (watcher) await run(watcher.follow(footprintsOf(load)));
+  await watchLatest();
 
   return {
     get current() {
-      return current;
+      return served.catalog;
     },
     get lastError() {
       return lastError;
@@ -115,37 +126,46 @@ export async function openCatalog(
   };
 }
 
-function isSame(a: Catalog | CatalogError, b: Catalog | CatalogError): boolean {
-  return a instanceof CatalogError
-    ? b instanceof CatalogError && a.message === b.message
-    : !(b instanceof CatalogError) && a.revision === b.revision;
+/** A process that stays, and so watches, also takes the time to look again at files that were written a moment ago. */
+function* needsSecondLook(load: Load, { watch }: LiveOptions): Work<boolean> {
+  for (const footprint of footprintsOf(load)) if (yield* (watch ? isStale : hasMoved)(footprint)) return true;
+  return false;
 }
 
-/**
- * An emptied catalog, agent folder or workspace is valid, but far more often it is a deploy under way or a volume that
- * is not mounted.
- */
-function findEmptied(before: Load, after: Load, { templates }: LoadOptions): string | undefined {
-  if (
-    templates !== undefined &&
-    holdsFiles(footprintsOf(before), templates) &&
-    !holdsFiles(footprintsOf(after), templates)
-  )
-    return templates;
-  for (const [id, { footprint }] of after.agents) {
-    const old = before.agents.get(id)?.footprint;
-    if (!old || old === footprint) continue;
-    const emptied = footprint.roots.values().find((root) => holdsFiles([old], root) && !holdsFiles([footprint], root));
-    if (emptied) return emptied;
-  }
-  return undefined;
+/** A process that could serve only the shipped samples would pass for a good deploy. */
+function* composeFirst({ load, restless }: Settled): Work<Served> {
+  const faults = blame(load, restless);
+  const served = yield* compose(load, faults);
+  if (served instanceof CatalogError) throw served;
+  const own = [...(contentOf(load.listing.outcome)?.own ?? []), ...faults.byAgent.keys()];
+  if (own.length > 0 && own.every((id) => faults.byAgent.has(id))) throw new CatalogError(allFaults(faults));
+  return served;
 }
 
-function holdsFiles(footprints: readonly Footprint[], folder: string): boolean {
-  const inside = join(resolve(folder), "/");
-  return footprints.some(({ stamps }) =>
-    stamps
-      .entries()
-      .some(([path, stamp]) => stamp !== ABSENT && /\.(?:md|yaml)$/i.test(path) && resolve(path).startsWith(inside)),
-  );
+function asItIs(load: Load): Settled {
+  return { load, restless: noSuspicions() };
+}
+
+function isRestless({ restless }: Settled): boolean {
+  return allFaults(restless).length > 0;
+}
+
+/** The same for two readings that would serve the same prompts and show the same faults. */
+function summaryOf(load: Load): string {
+  const agents = [...load.agents].map(([id, unit]) => {
+    const outcome = agentOutcome(load, unit);
+    const agent = contentOf(outcome);
+    return agent ? identityOf(agent) : [id, faultsIn(outcome)];
+  });
+  return fingerprint([contentOf(load.shared.outcome)?.templates.hash ?? faultsIn(load.shared.outcome), agents]);
+}
+
+function errorOf({ heldBack }: Catalog): CatalogError | undefined {
+  return heldBack.size > 0 ? new CatalogError([...heldBack.values()].flatMap(({ faults }) => faults)) : undefined;
+}
+
+/** Something new is served, or something that was refused no longer is. */
+function hasAdvanced(before: Catalog, errorBefore: CatalogError | undefined, after: Catalog): boolean {
+  const isMended = errorBefore?.faults.some(({ agent }) => agent === undefined || !after.heldBack.has(agent));
+  return before.revision !== after.revision || Boolean(isMended);
 }

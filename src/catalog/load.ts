@@ -1,21 +1,31 @@
+/** Reads a catalog's folders once. `compose.ts` decides what is served of that reading. */
+import { join } from "node:path";
 import type { Agent } from "../engine/agent.ts";
-import { fingerprint } from "../engine/digest.ts";
 import type { Templates } from "../engine/templates.ts";
 import type { Work } from "../engine/work.ts";
 import { bindAgent } from "./agents/bind.ts";
 import { type AgentFolder, readAgentFolder } from "./agents/folder.ts";
 import { createFootprint, type Footprint, isStale } from "./disk.ts";
-import { CatalogError, type Fault, faultsOf } from "./fault.ts";
-import { inEach, rootsOf, subfolders } from "./layout.ts";
+import { CatalogError, type Fault } from "./fault.ts";
+import { inEach, rootsOf, SHIPPED, subfolders } from "./layout.ts";
 import type { CreateMeter } from "./rules/budget.ts";
-import { type CheckAgent, createChecker, danglingRules } from "./rules/check.ts";
+import { type CheckAgent, createChecker } from "./rules/check.ts";
 import { loadShared, type Shared } from "./shared.ts";
 
-/** Checked whole, and never changed. */
+/** What is served. It is never changed: an edit makes a new one. */
 export interface Catalog {
   revision: string;
   templates: Templates;
+  /** Those that can be built. For an agent that is held back, this is its last good version. */
   agents: ReadonlyMap<string, Agent>;
+  heldBack: ReadonlyMap<string, HeldBack>;
+}
+
+/** An agent whose files, as they are now, cannot be served. */
+export interface HeldBack {
+  faults: readonly Fault[];
+  /** Those that its last good version was checked with, which may be older than the catalog's. */
+  templates: Templates | undefined;
 }
 
 export interface LoadOptions {
@@ -27,111 +37,107 @@ export interface LoadOptions {
   createMeter: CreateMeter;
 }
 
-type Outcome<T> = { value: T } | { faults: readonly Fault[] };
+export type Outcome<T> = { value: T } | { faults: readonly Fault[] };
 
 /** One part of a catalog that is read as a whole, with what reading it touched. */
-interface Unit<T> {
+export interface Unit<T> {
   footprint: Footprint;
   outcome: Outcome<T>;
 }
 
-interface AgentUnit extends Unit<AgentFolder> {
+export interface SharedWithRules extends Shared {
+  check: CheckAgent | undefined;
+}
+
+export interface AgentUnit extends Unit<AgentFolder> {
   bound?: { to: Shared; outcome: Outcome<Agent> };
 }
 
-/** The result of a load, good or bad. The next load reads again only the units whose files have changed. */
+/** One reading, good or bad. The next reads again only the units whose files have changed. */
 export interface Load {
-  result: Catalog | CatalogError;
-  shared: Unit<Shared & { check: CheckAgent | undefined }>;
-  listing: Unit<string[]>;
+  /** The operator's folder, or the shipped one if there is none. */
+  root: string;
+  shared: Unit<SharedWithRules>;
+  /** The ids of all agents, and of those with a folder in the operator's catalog. */
+  listing: Unit<{ all: string[]; own: string[] }>;
   agents: ReadonlyMap<string, AgentUnit>;
 }
 
 export function* loadCatalog(options: LoadOptions, previous?: Load): Work<Load> {
   const roots = rootsOf(options.templates);
-  const shared = yield* refresh(previous?.shared, function* (footprint) {
+  const root = options.templates ?? SHIPPED;
+  const shared = yield* refresh(previous?.shared, root, function* (footprint) {
     const loaded = yield* loadShared(footprint, roots);
     // A touched file with the same text must not cost a check of every agent.
-    const before = previous && "value" in previous.shared.outcome ? previous.shared.outcome.value : undefined;
+    const before = contentOf(previous?.shared.outcome);
     if (before?.templates.hash === loaded.templates.hash) return before;
     return {
       ...loaded,
       check: options.rules === false ? undefined : yield* createChecker(loaded, options.createMeter),
     };
   });
-  const listing = yield* refresh(previous?.listing, function* (footprint) {
+  const listing = yield* refresh(previous?.listing, root, function* (footprint) {
     yield;
-    return subfolders(footprint, inEach(roots, "agents"));
+    const all = subfolders(footprint, inEach(roots, "agents"));
+    return { all, own: options.templates === undefined ? [] : subfolders(footprint, [join(root, "agents")]) };
   });
 
   const agents = new Map<string, AgentUnit>();
-  for (const id of "value" in listing.outcome ? listing.outcome.value : []) {
-    const unit: AgentUnit = yield* refresh(previous?.agents.get(id), (footprint) =>
+  const to = contentOf(shared.outcome);
+  for (const id of contentOf(listing.outcome)?.all ?? []) {
+    let unit: AgentUnit = yield* refresh(previous?.agents.get(id), join(root, "agents", id), (footprint) =>
       readAgentFolder(footprint, roots, id),
     );
-    if ("value" in shared.outcome && "value" in unit.outcome && unit.bound?.to !== shared.outcome.value) {
-      unit.bound = {
-        to: shared.outcome.value,
-        outcome: yield* attempt(bindAndCheck(unit.outcome.value, shared.outcome.value)),
-      };
-    }
+    const folder = contentOf(unit.outcome);
+    if (to && folder && unit.bound?.to !== to) unit = { ...unit, bound: { to, outcome: yield* tryAgent(folder, to) } };
     agents.set(id, unit);
   }
-  return { result: assemble({ shared, listing, agents }), shared, listing, agents };
+  return { root, shared, listing, agents };
 }
 
-function* bindAndCheck(folder: AgentFolder, shared: Shared & { check: CheckAgent | undefined }): Work<Agent> {
-  const agent = yield* bindAgent(folder, shared);
-  if (!shared.check) return agent;
+/** Joins an agent's folder to the shared templates, and holds the result to the rules. */
+export function tryAgent(folder: AgentFolder, shared: SharedWithRules): Work<Outcome<Agent>> {
   const { file, lineOf } = folder.settings;
-  const warnings = yield* shared.check(agent, { file, line: lineOf("budget") });
-  return { ...agent, warnings: [...agent.warnings, ...warnings] };
-}
-
-function assemble({ shared, listing, agents: units }: Omit<Load, "result">): Catalog | CatalogError {
-  if ("faults" in shared.outcome) return new CatalogError(oncePerCause(shared.outcome.faults));
-  const faults = "faults" in listing.outcome ? [...listing.outcome.faults] : [];
-  const agents = new Map<string, Agent>();
-  for (const [id, unit] of units) {
-    const outcome = "faults" in unit.outcome ? unit.outcome : unit.bound?.outcome;
-    if (outcome && "value" in outcome) agents.set(id, outcome.value);
-    else faults.push(...(outcome?.faults ?? []));
-  }
-  const { templates, check } = shared.outcome.value;
-  if (faults.length === 0 && check) faults.push(...danglingRules(shared.outcome.value, agents));
-  if (faults.length > 0) return new CatalogError(oncePerCause(faults));
-
-  const settings = [...agents.values()].map((it) => [it.id, it.hash, it.mode, it.toolsHash, it.budget]);
-  return { revision: fingerprint([templates.hash, settings]).slice(0, 12), templates, agents };
-}
-
-/** A fault in a shared section shows in every agent, and one in a partial in every section. The first is enough. */
-function oncePerCause(faults: readonly Fault[]): Fault[] {
-  const byCause = new Map<string, Fault>();
-  for (const { file, line, message, example } of faults)
-    byCause.getOrInsert(`${file}:${line}:${message}`, {
-      file,
-      line,
-      message: example ? `${message} (${example})` : message,
-    });
-  return [...byCause.values()];
+  return attempt(file, function* () {
+    const agent = yield* bindAgent(folder, shared);
+    if (!shared.check) return agent;
+    const warnings = yield* shared.check(agent, { file, line: lineOf("budget") });
+    return { ...agent, warnings: [...agent.warnings, ...warnings] };
+  });
 }
 
 function* refresh<U extends Unit<T>, T>(
   unit: U | undefined,
+  folder: string,
   read: (footprint: Footprint) => Work<T>,
 ): Work<U | Unit<T>> {
   if (unit && !(yield* isStale(unit.footprint))) return unit;
   const footprint = createFootprint();
-  return { footprint, outcome: yield* attempt(read(footprint)) };
+  return { footprint, outcome: yield* attempt(folder, () => read(footprint)) };
 }
 
-function* attempt<T>(work: Work<T>): Work<Outcome<T>> {
+/** An error that names no file, such as a stack overflow in a parser, becomes a fault of `place` and of nothing else. */
+function* attempt<T>(place: string, work: () => Work<T>): Work<Outcome<T>> {
   try {
-    return { value: yield* work };
+    return { value: yield* work() };
   } catch (error) {
-    return { faults: faultsOf(error) };
+    if (error instanceof CatalogError) return { faults: error.faults };
+    return { faults: [{ file: place, line: 1, message: `could not be loaded: ${error}` }] };
   }
+}
+
+export function contentOf<T>(outcome: Outcome<T> | undefined): T | undefined {
+  return outcome && "value" in outcome ? outcome.value : undefined;
+}
+
+export function faultsIn(outcome: Outcome<unknown> | undefined): readonly Fault[] {
+  return outcome && "faults" in outcome ? outcome.faults : [];
+}
+
+/** Undefined for a folder that was read, while the shared templates are too broken to try it with. */
+export function agentOutcome(load: Load, { outcome, bound }: AgentUnit): Outcome<Agent> | undefined {
+  if ("faults" in outcome) return outcome;
+  return bound?.to === contentOf(load.shared.outcome) ? bound?.outcome : undefined;
 }
 
 export function footprintsOf(load: Load): Footprint[] {

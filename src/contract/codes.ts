@@ -109,6 +109,7 @@ export const WARNING_CODES = [
   "no-cache-markers",
   "retention-unavailable",
   "store-degraded",
+  "agent-held-back",
   "more-warnings",
 ] as const;
 export type WarningCode = (typeof WARNING_CODES)[number];
@@ -133,5 +134,6 @@ export const ERROR_STATUS = {
   overloaded: 503,
   "not-ready": 503,
   "store-unavailable": 503,
+  "agent-unavailable": 503,
 } as const;
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -143,11 +143,20 @@ export type SessionsReply = z.infer<typeof SessionsReply>;
 
 export const CatalogReply = z.strictObject({
   revision: z.string(),
-  agents: z.array(z.string()),
+  agents: z.array(z.string()).describe("Those that can be built."),
   variants: z.array(z.string()),
   roles: z.array(z.string()),
   warnings: z.array(Warning),
-  lastError: z.string().nullable().describe("Why the latest edit is not being served."),
+  heldBack: z
+    .array(
+      z.strictObject({
+        agent: z.string(),
+        serving: z.enum(["last-good", "nothing"]),
+        faults: z.array(z.strictObject({ file: z.string(), line: z.int(), message: z.string() })),
+      }),
+    )
+    .describe("The agents whose files have a fault."),
+  lastError: z.string().nullable().describe("Why the latest edit, or a part of it, is not being served."),
 });
 export type CatalogReply = z.infer<typeof CatalogReply>;
 

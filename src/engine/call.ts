@@ -1,3 +1,4 @@
+import type { Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
 import type { Agent } from "./agent.ts";
 import type { Role } from "./sections.ts";
@@ -22,6 +23,8 @@ export interface Call {
   revision: string;
   templates: Templates;
   agent: Agent;
+  /** Set where `agent` is the last good version of one whose files now have a fault. */
+  heldBackWarning?: Warning;
   role: Role | undefined;
   key: KeyFacts | undefined;
   parent: Parent | undefined;

@@ -93,9 +93,15 @@ const SERIES: Series[] = [
     labelNames: ["result"],
     samples: ({ reloads }) => Object.entries(reloads).map(([result, count]) => [{ result }, count]),
   },
-  single("catalog_failing", "1 while the catalog on disk is bad and an older one is served.", (vitals) =>
+  single("catalog_failing", "1 while the catalog on disk, or an agent in it, has a fault.", (vitals) =>
     Number(vitals.catalogFailing),
   ),
+  {
+    name: "agent_held_back",
+    help: "1 for each agent whose files have a fault, with what is served in their place.",
+    labelNames: ["agent", "serving"],
+    samples: ({ heldBack }) => heldBack.map(({ agent, serving }) => [{ agent, serving }, 1]),
+  },
   single(
     "degraded_calls_total",
     "Calls answered from memory because the store was out of reach.",

@@ -32,16 +32,18 @@ export async function serve(options: ServeOptions): Promise<void> {
   const service: Service = await createService({
     ...options,
     watch: true,
-    onReload: (result) =>
-      "revision" in result
-        ? logCatalog(service, logger)
-        : logger.error({ faults: result.faults }, "catalog refused; the last good one still serves"),
+    onReload(result) {
+      if ("revision" in result) logCatalog(service, logger);
+      else if (result.faults.every(({ agent }) => agent !== undefined)) logHeldBack(service, logger);
+      else logger.error({ faults: result.faults }, "catalog refused; the last good one still serves");
+    },
     onRedis: (event) =>
       event.state === "connected"
         ? logger.info("redis connected")
         : logger.error({ cause: event.cause }, `redis ${event.state}; builds go on from memory`),
   });
   logCatalog(service, logger);
+  logHeldBack(service, logger);
   if (options.redis === undefined)
     logger.warn("no Redis is set, so pins and stats will not outlive this process, and no other replica sees them");
   let draining = false;
@@ -79,4 +81,11 @@ function logCatalog(service: Service, logger: Logger): void {
   logger.info({ revision, agents: agents.length }, "catalog loaded");
   if (warnings.length > 0)
     logger.warn({ count: warnings.length }, "some files or skills were skipped; GET /catalog says which and why");
+}
+
+function logHeldBack(service: Service, logger: Logger): void {
+  for (const { agent, serving, faults } of service.catalog().heldBack) {
+    const result = serving === "last-good" ? "its last good version still serves" : "its calls get a 503";
+    logger.error({ agent, faults }, `agent held back; ${result}`);
+  }
 }

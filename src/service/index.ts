@@ -18,12 +18,15 @@ export interface Promptgate extends Gate {
   /** A preview's text alone. Without a budget it needs no tokenizer, which takes a second to load. */
   render(request: BuildRequest): Promise<{ prefix: string; session: string; turn: string; warnings: Warning[] }>;
   catalog(): CatalogReply;
-  /** Reads the catalog again. A bad one leaves the last good one in force, with the cause in `catalog().lastError`. */
+  /** Reads the catalog again. What has a fault stays as it last was good, with the cause in `catalog().lastError`. */
   reload(): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Rejects with a `CatalogError` if the catalog is bad. */
+/**
+ * Rejects with a `CatalogError` if the shared templates have a fault, or every agent in `templates` has one. Other
+ * faults are in `catalog().heldBack`. It also rejects if Redis refuses the settings.
+ */
 export async function createPromptgate(options: PromptgateOptions = {}): Promise<Promptgate> {
   checkOptions(options);
   const service = await createService(options);

@@ -6,6 +6,7 @@ import { type Previewed, preview, type Rendered, render } from "../build/preview
 import { createSessionTextWatch } from "../cache/warmth.ts";
 import type { CatalogError } from "../catalog/fault.ts";
 import { openCatalog } from "../catalog/live.ts";
+import type { Catalog } from "../catalog/load.ts";
 import type { BuildRequest, CatalogReply, ResolveReply, StatsReply } from "../contract/types.ts";
 import { createSessions, type Sessions } from "../sessions/operator.ts";
 import type { Ledger } from "../stats/ledger.ts";
@@ -24,7 +25,7 @@ export interface ServiceOptions extends StoreOptions {
   disableTools?: readonly string[];
   /** Milliseconds since the epoch, for the times in sessions and stats. It never reaches a prompt. */
   clock?: () => number;
-  /** Called with each new revision, and with each new reason for keeping the old one. */
+  /** Called with each new revision, and with each new fault. An edit that brings both makes two calls. */
   onReload?(result: { revision: string } | CatalogError): void;
 }
 
@@ -35,6 +36,7 @@ export interface Vitals {
   evictions: number;
   reloads: { ok: number; failed: number };
   catalogFailing: boolean;
+  heldBack: CatalogReply["heldBack"];
   degradedCalls: number;
 }
 
@@ -96,6 +98,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
         variants: [...templates.models.variants],
         roles: [...templates.roles.keys()],
         warnings: [...agents.values()].flatMap((agent) => agent.warnings),
+        heldBack: listHeldBack(catalog.current),
         lastError: catalog.lastError?.message ?? null,
       };
     },
@@ -105,6 +108,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
       ...sessions.usage(),
       reloads,
       catalogFailing: catalog.lastError !== undefined,
+      heldBack: listHeldBack(catalog.current),
       degradedCalls,
     }),
     warm: () => void encoding(),
@@ -115,4 +119,12 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
       await stores.close();
     },
   };
+}
+
+function listHeldBack({ heldBack, agents }: Catalog): CatalogReply["heldBack"] {
+  return [...heldBack].map(([agent, { faults }]) => ({
+    agent,
+    serving: agents.has(agent) ? "last-good" : "nothing",
+    faults: faults.map(({ file, line, message }) => ({ file, line, message })),
+  }));
 }

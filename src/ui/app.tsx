@@ -58,7 +58,7 @@ export function App(): VNode {
         {catalog?.lastError && (
           <Notice
             tone="bad"
-            title={`The latest edit did not load. Revision ${catalog.revision} is still being served.`}
+            title={`These files did not load. Revision ${catalog.revision} is served without their edits.`}
           >
             <pre>{catalog.lastError}</pre>
           </Notice>

@@ -9,6 +9,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { basename, join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { type BuildRequest, CatalogError, createPromptgate } from "../../src/service/index.ts";
 import { type Files, openGate, tempFolder, writeFiles } from "../support/catalog.ts";
@@ -58,6 +59,24 @@ export async function faultsIn(files: Files, rules = true) {
 
 /** Generous, so that a loaded machine passes. */
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_000, interval: 25 });
+
+/** A library that watches a catalog in the folder `catalog` among `files`. */
+export async function watching(files: Files, { catalog = "", rules = false, prepare = (_: string) => {} } = {}) {
+  const folder = tempFolder(files);
+  prepare(folder);
+  // Files of this very moment are read again unasked, which would hide an edit that the watcher missed.
+  await sleep(60);
+  const gate = await openGate(undefined, { templates: join(folder, catalog), watch: true, rules });
+  const prefix = async (agent = "bot") => (await gate.render({ agent })).prefix;
+  return {
+    gate,
+    prefix,
+    path: (name: string) => join(folder, name),
+    write: (more: Files) => writeFiles(folder, more),
+    arrives: (text: string, agent?: string) => eventually(() => prefix(agent)).toContain(text),
+    refuses: (why: RegExp) => eventually(() => gate.catalog().lastError ?? "").toMatch(why),
+  };
+}
 
 export function swapLink(path: string, target: string) {
   symlinkSync(target, `${path}_tmp`);

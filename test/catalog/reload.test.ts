@@ -1,30 +1,13 @@
-import { readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openCatalog } from "../../src/catalog/live.ts";
 import { finish, type Work } from "../../src/engine/work.ts";
-import { type Files, openGate, tempFolder, writeFiles } from "../support/catalog.ts";
+import { openGate, tempFolder, writeFiles } from "../support/catalog.ts";
 import { postJson } from "../support/launch.ts";
 import { startServer } from "../support/server.ts";
-import { eventually, mountConfigMap, section, skill, swapLink, under } from "./harness.ts";
-
-async function watching(files: Files, { catalog = "", rules = false, prepare = (_: string) => {} } = {}) {
-  const folder = tempFolder(files);
-  prepare(folder);
-  // Files of this very moment are read again unasked, which would hide an edit that the watcher missed.
-  await sleep(60);
-  const gate = await openGate(undefined, { templates: join(folder, catalog), watch: true, rules });
-  const prefix = async (agent = "bot") => (await gate.render({ agent })).prefix;
-  return {
-    gate,
-    prefix,
-    path: (name: string) => join(folder, name),
-    write: (more: Files) => writeFiles(folder, more),
-    arrives: (text: string, agent?: string) => eventually(() => prefix(agent)).toContain(text),
-    refuses: (why: RegExp) => eventually(() => gate.catalog().lastError ?? "").toMatch(why),
-  };
-}
+import { eventually, mountConfigMap, section, skill, swapLink, under, watching } from "./harness.ts";
 
 const SOUL = "agents/bot/SOUL.md";
 
@@ -157,6 +140,7 @@ describe("the last good catalog stays", () => {
     "c/agents/bot/agent.yaml": "workspace: ../../../w",
     "w/SOUL.md": "Calm.",
     "c/agents/b/SOUL.md": "B.",
+    "c/tools.yaml": "shell: [sandbox]",
   };
   const empty = (folder: string) => {
     for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true });
@@ -167,6 +151,8 @@ describe("the last good catalog stays", () => {
     ["the folder is missing", "c", remove, /c:1: is not a folder/],
     ["the folder is emptied", "c", empty, /c:1: has become empty.*reload\(\)/],
     ["an agent's folder is emptied", "c/agents/b", empty, /agents\/b:1: has become empty/],
+    ["the folder of all agents is missing", "c/agents", remove, /c\/agents:1: has become empty/],
+    ["a table is cut to 0 bytes", "c/tools.yaml", (path) => truncateSync(path), /tools.yaml:1: has become empty/],
     ["a workspace is missing", "w", remove, /agent.yaml:1: workspace/],
     ["a workspace is emptied", "w", empty, /w:1: has become empty/],
     ["agent.yaml is half written", "c/agents/bot/agent.yaml", (path) => writeFileSync(path, "tools: [re"), /YAML/],

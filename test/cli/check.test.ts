@@ -24,6 +24,28 @@ describe("promptgate check", () => {
     expect(exitCode).toBe(1);
   });
 
+  it("lists every agent's fault, though a server would start with the sound one", async () => {
+    const files = {
+      "rules.yaml": "polite: { agents: [b, c, sound], modes: [full], requireText: [Please] }",
+      "agents/a/agent.yaml": "mode: minmal",
+      "agents/b/AGENTS.md": "Now.",
+      "agents/c/AGENTS.md": "At once.",
+      "agents/sound/AGENTS.md": "Please.",
+    };
+    const { stdout, exitCode } = await check(files);
+    expect(stdout.trim().split("\n")).toEqual([
+      expect.stringMatching(/^agents\/a\/agent.yaml:1: /),
+      expect.stringMatching(/^rules.yaml:1: rule polite: .*agent b,/),
+      expect.stringMatching(/^rules.yaml:1: rule polite: .*agent c,/),
+      "3 faults, 0 warnings.",
+    ]);
+    expect(exitCode).toBe(1);
+    expect(JSON.parse((await check(files, "--json")).stdout)).toMatchObject({
+      ok: false,
+      faults: [{ agent: "a" }, { agent: "b" }, { agent: "c" }],
+    });
+  });
+
   it("loads the tokenizer only where an agent has a budget", async () => {
     const loadsIt = async (settings: string) => {
       const cwd = tempFolder({ "agents/a/agent.yaml": settings });

@@ -98,6 +98,7 @@ describe("operations", () => {
     expect(CatalogReply.parse((await app.inject("/catalog")).json())).toMatchObject({
       agents: ["assistant", "coder"],
       warnings: [],
+      heldBack: [],
       lastError: null,
     });
   });

@@ -1,4 +1,4 @@
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
@@ -7,7 +7,7 @@ import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
 import { type Footprint, look, readText } from "../disk.ts";
 import { faultsOf } from "../fault.ts";
-import { inEach, markdownFiles } from "../layout.ts";
+import { inEach, markdownFiles, SHIPPED } from "../layout.ts";
 import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
 import { foldersOf, inheritedWarning } from "./overlay.ts";
@@ -24,6 +24,8 @@ export interface AgentFolder {
   places: ReadonlyMap<string, string>;
   skills: Skill[];
   sections: Map<string, SourceFile>;
+  /** The paths that it takes from the shipped agent of its id, which for an untouched sample is all of them. */
+  inherited: string[];
   warnings: Warning[];
 }
 
@@ -80,6 +82,14 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
   // A file in a subfolder is used after all if another imports it.
   const imported = new Set(gathered.files.map(({ path }) => path));
   const skipped = warnings.filter(({ code, file }) => code !== "file-unused" || !imported.has(file ?? ""));
+  const sample = join(SHIPPED, "agents", id, "/");
+  const inherited = [
+    settings.file,
+    ...places.values(),
+    ...[...skillFiles, ...sections.values()].map(({ file }) => file),
+  ]
+    .filter((file) => catalogRoots.length > 1 && file.startsWith(sample))
+    .map((file) => file.slice(sample.length));
   return {
     id,
     settings,
@@ -87,6 +97,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     places,
     skills,
     sections,
+    inherited,
     warnings: [...skipped, ...gathered.warnings, ...skillWarnings],
   };
 }

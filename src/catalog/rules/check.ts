@@ -68,15 +68,19 @@ export function* createChecker(shared: Shared, createMeter: CreateMeter): Work<C
   };
 }
 
-/** A rule about an agent or a section that does not exist would hold for ever, whatever it was meant to guard. */
-export function danglingRules({ rules }: Shared, agents: ReadonlyMap<string, Agent>): Fault[] {
+/**
+ * A rule about an agent or a section that does not exist would hold for ever, whatever it was meant to guard. `ids` has
+ * the faulty agents too. While there is one, it may be the owner of any section.
+ */
+export function danglingRules({ rules }: Shared, ids: ReadonlySet<string>, sound: ReadonlyMap<string, Agent>): Fault[] {
   const sections = new Set(
-    [...agents.values()].flatMap((agent) => LAYERS.flatMap((layer) => agent.sections[layer].map(({ id }) => id))),
+    [...sound.values()].flatMap((agent) => LAYERS.flatMap((layer) => agent.sections[layer].map(({ id }) => id))),
   );
+  const isMissing = (section: string): boolean => sound.size === ids.size && !sections.has(section);
   return rules.flatMap(({ id, file, line, ...rule }) =>
     [
-      ...(rule.agents ?? []).filter((name) => !agents.has(name)).map((name) => `agent "${name}"`),
-      ...rule.forbid.filter((name) => !sections.has(name)).map((name) => `section "${name}"`),
+      ...(rule.agents ?? []).filter((name) => !ids.has(name)).map((name) => `agent "${name}"`),
+      ...rule.forbid.filter(isMissing).map((name) => `section "${name}"`),
     ].map((what) => ({ file, line, message: `rule ${id}: there is no ${what}` })),
   );
 }

@@ -1,4 +1,4 @@
-import { CatalogError, type CatalogReply, createPromptgate } from "../../service/index.ts";
+import { CatalogError, type CatalogReply, createPromptgate, type Fault } from "../../service/index.ts";
 import type { CatalogFlags } from "../flags.ts";
 import { faultLine } from "../output/failure.ts";
 import { paint, print, printJson, printWarnings } from "../output/terminal.ts";
@@ -6,9 +6,9 @@ import { counted } from "../output/words.ts";
 
 export async function check({ templates, json }: CatalogFlags): Promise<void> {
   const checked = await load(templates, true);
-  const faults = checked instanceof CatalogError ? checked.faults : [];
+  const faults = checked instanceof CatalogError ? checked.faults : faultsOfAgents(checked);
   // A catalog that only breaks a rule still loads, and its warnings may be the explanation.
-  const loaded = checked instanceof CatalogError ? await load(templates, false) : checked;
+  const loaded = faults.length > 0 ? await load(templates, false) : checked;
   const { agents = [], variants = [], roles = [], warnings = [] } = loaded instanceof CatalogError ? {} : loaded;
   const ok = faults.length === 0;
   if (!ok) process.exitCode = 1;
@@ -20,6 +20,10 @@ export async function check({ templates, json }: CatalogFlags): Promise<void> {
   const sizes = [counted(agents.length, "agent"), counted(variants.length, "variant"), counted(roles.length, "role")];
   const subject = templates === undefined ? "The shipped catalog" : "The catalog";
   print([`${paint("green", `${subject} is sound:`)} ${sizes.join(", ")}, ${warned}.`]);
+}
+
+function faultsOfAgents({ heldBack }: CatalogReply): Fault[] {
+  return heldBack.flatMap(({ agent, faults }) => faults.map((fault) => ({ ...fault, agent })));
 }
 
 async function load(templates: string | undefined, rules: boolean): Promise<CatalogReply | CatalogError> {

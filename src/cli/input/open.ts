@@ -1,6 +1,7 @@
 import { parseRequest } from "../../contract/parse.ts";
 import {
   type BuildRequest,
+  CatalogError,
   createPromptgate,
   type Promptgate,
   PromptgateError,
@@ -24,7 +25,9 @@ export async function openRequest(flags: RequestFlags): Promise<OpenRequest> {
   const request = await readRequest(flags);
   const gate = await createPromptgate({ templates: flags.templates, rules: false });
   if (flags.parent !== undefined) request.parent = await buildParent(gate, flags.parent, request.parent);
-  const { agents, roles, warnings } = gate.catalog();
+  const { agents, roles, warnings, heldBack } = gate.catalog();
+  const faults = heldBack.find(({ agent }) => agent === request.agent)?.faults;
+  if (faults) throw new CatalogError(faults);
 
   await gate.resolve({ ...request, sessionKey: null }).catch((error: unknown) => {
     if (!(error instanceof PromptgateError)) throw error;

@@ -28,7 +28,7 @@ export function PreviewView({ client, address, catalog, hasToken }: Props): VNod
   const request = readRequest(params, catalog.agents[0] ?? "");
   const { value, error, loading, reload } = useLoad(
     () => loadPreviews(client, request),
-    [client, catalog.revision, JSON.stringify(request)],
+    [client, catalog.revision, catalog.lastError, JSON.stringify(request)],
   );
   // What loaded for another request must not pass for this one's.
   const previews = error ? undefined : value;
