@@ -1,15 +1,18 @@
 /**
  * Keeps one rendering of a template small and short. LiquidJS's own memory limit is not enough: it does not count
  * output, and it counts a number of a range like a character of text, so a limit that lets a large file through a
- * filter also lets a range fill the heap. These limits are counts, so every replica refuses the same templates.
+ * filter also lets a range fill the heap. These limits are counts, which come out the same on every replica.
  */
+import { isGeneratorObject } from "node:util/types";
 import { Context, type Liquid, type Template } from "liquidjs";
 import type { Scope } from "../engine/sections.ts";
 
-/** Each turn of a loop, number of a range, tag and piece of text is a step. Listing a skill takes nine. */
+/** Each turn of a loop, number of a range, tag and piece of text is a step. */
 const MOST_STEPS = 300_000;
 /** Of all that filters, captures and the output make. */
 const MOST_CHARACTERS = 30_000_000;
+/** A little more than the largest file. `split` and `replace` take many times the memory of their text. */
+const LONGEST_FILTERED = 5_000_000;
 /** The output may be this long, plus `OUTPUT_PER_INPUT` times the template's variables and its own text. */
 const FREE_OUTPUT = 1_000_000;
 const OUTPUT_PER_INPUT = 4;
@@ -43,12 +46,14 @@ export function limitRendering(liquid: Liquid): LimitedRender {
   for (const [name, filter] of Object.entries(liquid.filters)) {
     if (typeof filter !== "function") continue;
     liquid.registerFilter(name, function (...values) {
+      if (typeof values[0] === "string" && values[0].length > LONGEST_FILTERED)
+        throw new RenderLimitError(`gives \`${name}\` more than ${LONGEST_FILTERED} characters of text`);
       inFilter = true;
       const result: unknown = filter.apply(this, values);
       inFilter = false;
       // A list can hold one long text many times at no cost, until it is printed.
       if (Array.isArray(result)) checkSize(sizeOf(result));
-      return result;
+      return isGeneratorObject(result) ? withinTime(result, this.context) : result;
     });
   }
 
@@ -78,6 +83,16 @@ export function limitRendering(liquid: Liquid): LimitedRender {
       throw new RenderLimitError(`makes ${text.length} characters of text, far more than it was given`);
     return text;
   };
+}
+
+/** LiquidJS looks at the time between tags, but not between the items that a filter such as `where_exp` goes through. */
+function* withinTime(filtering: Generator, context: Context): Generator {
+  let step = filtering.next();
+  while (!step.done) {
+    context.renderLimit.check();
+    step = filtering.next(yield step.value);
+  }
+  return step.value;
 }
 
 function checkSize(size: number): void {

@@ -12,7 +12,7 @@ const doubled = (text: string, count: number) =>
 const STEPS = /takes more than 300000 steps/;
 /** On a busy machine, time can run out before so many steps are taken. */
 const STEPS_OR_TIME = /takes more than 300000 steps|render limit exceeded/;
-const TEXT = /makes (?:more than )?\d+ characters/;
+const TEXT = /\d+ characters of text/;
 
 /** Each partial renders the next one twice. */
 const DOUBLING_PARTIALS: Files = Object.fromEntries(
@@ -39,6 +39,16 @@ const RUNAWAYS: [name: string, body: string, cause: RegExp][] = [
   ["a text that is replaced by itself", `${doubled("x", 15)}{{ s | replace: "x", s }}`, TEXT],
   ["a long text printed many times", `${doubled("€", 20)}${times(400, "{{ s }}")}`, TEXT],
   ["a short text printed very many times", times(50_000, "x".repeat(200)), TEXT],
+  [
+    "a long text split into letters",
+    `${doubled("€", 10)}{{ s | replace: "€", s | replace: "€", "€€€€€€€€€€€€€€" | split: "" }}`,
+    TEXT,
+  ],
+  [
+    "a slow test of many items",
+    `${doubled("x", 22)}{{ (1..100000) | where_exp: "i", "s contains 'xy'" }}`,
+    /render limit/,
+  ],
   ["a list that doubles", `{% assign a = (1..2) %}${times(40, "{% assign a = a | concat: a %}")}`, TEXT],
   ["a list that holds itself", `{% assign a = (1..2) %}${times(40, "{% assign a = a | push: a %}")}{{ a }}`, TEXT],
   [
@@ -101,13 +111,14 @@ it("lets the largest files and requests through, filters and all", async () => {
     "agents/bot/AGENTS.md": large("work"),
     "agents/bot/TOOLS.md": large("tool"),
     "sections/x.md": section(
-      '{{ context.memory | strip | upcase | replace: "NOTE", "seen" | split: " " | join: "," }}',
+      '{{ context.memory | strip | upcase | replace: "NOTE", "seen" | split: " " | join: "," }} {{ context.skills | where: "name", "s7" | map: "location" | append: "!" }}',
       "layer: session",
     ),
   });
   const skills = Array.from({ length: 2000 }, (_, n) => ({ name: `s${n}`, description: "Helps.", location: `s/${n}` }));
   const context = { skills, memory: "note ".repeat(350_000) };
   const { prefix, session } = await gate.render({ agent: "bot", audience: "private", tools: ["read"], context });
+  expect(session).toContain(" s/7!");
   expect(prefix.length).toBeGreaterThan(12_000_000);
   expect([occurrences(session, "Helps."), occurrences(session, "seen")]).toEqual([2000, 350_000]);
 });

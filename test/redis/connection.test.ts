@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -78,6 +80,18 @@ describe("a bad URL", () => {
     expect(error.message).toMatch(/^exited with 1: error: The Redis URL must look like/);
     expect(error.message).not.toContain("hunter2");
   });
+});
+
+it("refuses a rediss:// URL whose port answers without TLS", async () => {
+  await using server = createServer((socket) =>
+    socket
+      .on("error", () => {})
+      .resume()
+      .end("-ERR unknown command\r\n"),
+  );
+  const port = await freePort();
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  await expect(connectRedis(`rediss://127.0.0.1:${port}`)).rejects.toThrow("that port has no TLS");
 });
 
 describeRedis("the connection", () => {
