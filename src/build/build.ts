@@ -74,14 +74,20 @@ export function* compose(call: Call, slot: Slot | undefined, assembler: Assemble
     tokens,
     cache: { key: cacheKey, memoized: prompt.memoized, changed },
     revision: call.revision,
-    warnings: warningsOf(choice, inputs, prompt, retentionWarning(delivery)),
+    warnings: warningsOf(call, choice, inputs, prompt, retentionWarning(delivery)),
   };
   return { facts, inputs, prompt, delivery, next: next === session ? undefined : next };
 }
 
 /** A catalog agent's own warnings are in `/catalog`. An inline agent's have nowhere else to go. */
-export function warningsOf(choice: ModeChoice, inputs: Inputs, prompt: Prompt, ofFormat?: Warning): Warning[] {
-  const ofAgent = inputs.inline ? inputs.agent.warnings : [];
+export function warningsOf(
+  call: Call,
+  choice: ModeChoice,
+  inputs: Inputs,
+  prompt: Prompt,
+  ofFormat?: Warning,
+): Warning[] {
+  const ofAgent = inputs.inline ? inputs.agent.warnings : (call.heldBackWarning ?? []);
   return capWarnings(choice.warnings.concat(ofFormat ?? [], inputs.tools.warnings, prompt.warnings, ofAgent));
 }
 
@@ -112,7 +118,8 @@ export async function resolve(request: BuildRequest, builder: Builder): Promise<
   const { facts } = await withSession(call, builder, (slot) => {
     const session = slot?.record ?? NO_RECORD;
     const choice = chooseMode(call, session.pin);
-    const { mode, source, runKind, pin, warnings } = choice;
+    const { mode, source, runKind, pin } = choice;
+    const warnings = choice.warnings.concat(call.heldBackWarning ?? []);
     const next = afterChoice(call, session, choice);
     return {
       facts: { mode, source, pinnedMode: (call.key && pin?.mode) ?? null, runKind, warnings },

@@ -54,7 +54,7 @@ export function* renderText(call: Call, slot: Slot | undefined, assembler: Assem
   const choice = chooseMode(call, slot?.record?.pin);
   const inputs = inputsOf(call, choice, slot, assembler);
   const prompt = yield* assemble(inputs, savedTextFor(call, choice, inputs, slot?.record), assembler, false);
-  return { facts: { warnings: warningsOf(choice, inputs, prompt) }, inputs, prompt };
+  return { facts: { warnings: warningsOf(call, choice, inputs, prompt) }, inputs, prompt };
 }
 
 function* explain(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Previewed> {

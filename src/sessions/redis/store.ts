@@ -140,8 +140,15 @@ function betterCopy(ours: Known, theirs: Stored, isLost: boolean): Copy | undefi
 /** Undefined if the other copy adds nothing to the winner. Of a released session, only that it is shared is left. */
 function merged(winner: Stored, other: Stored): Copy | undefined {
   if (!other.record) return undefined;
-  const record = stricter(winner.record ?? NO_RECORD, other.record);
-  return record === (winner.record ?? NO_RECORD) ? undefined : { ...winner, record, exact: false };
+  const own = winner.record ?? NO_RECORD;
+  const record = givesWayToChat(winner, other.record) ? stricter(other.record, own) : stricter(own, other.record);
+  return record === own ? undefined : { ...winner, record, exact: false };
+}
+
+/** A job or a child on a chat's key would have been a side call, had its replica known of the chat. */
+function givesWayToChat({ head, record }: Stored, { pin }: SessionRecord): boolean {
+  const isVisitor = record !== undefined && record.pin?.runKind !== "chat" && record.pin?.source !== "manual";
+  return isVisitor && pin?.runKind === "chat" && pin.pinnedAt * 1000 > readHead(head).overruledAt;
 }
 
 /** An exact copy goes back under its own head, so that other replicas' copies of it stay good. */
