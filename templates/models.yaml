@@ -73,23 +73,26 @@ models:
     longWrite: 2
   # `systemInHistory`: platform.claude.com/docs/en/build-with-claude/mid-conversation-system-messages, and the catalogue
   # for Sonnet and Haiku 5.5. `inputPrice`: the catalogue.
+  # `manualThinking`: the pages "thinking" and "preserved-thinking" of the same guide.
   claude-3-haiku: { cacheMinimum: 2048 }
   claude-3-5-haiku: { cacheMinimum: 2048, markers: [cache-control, cache-point] }
-  claude-3-7-sonnet: { markers: [cache-control, cache-point] }
-  claude-opus-4: { markers: [cache-control, cache-point] }
+  claude-3-7-sonnet: { manualThinking: true, markers: [cache-control, cache-point] }
+  claude-opus-4: { manualThinking: true, markers: [cache-control, cache-point] }
   claude-opus-4-5: { cacheMinimum: 4096, markers: [cache-control, cache-point, cache-point-ttl] }
+  claude-opus-4-6: { manualThinking: false }
   claude-opus-4-7: { cacheMinimum: 2048, tokenFactor: 1.4 }
   claude-opus-4-8: { cacheMinimum: 1024, systemInHistory: true }
   claude-opus-5: { cacheMinimum: 512 }
   claude-opus-5-5: { cacheRead: 0.05 }
   claude-opus-5-6: { inputPrice: 4 }
-  claude-sonnet-4: { markers: [cache-control, cache-point] }
+  claude-sonnet-4: { manualThinking: true, markers: [cache-control, cache-point] }
   claude-sonnet-4-5: { markers: [cache-control, cache-point, cache-point-ttl] }
+  claude-sonnet-4-6: { manualThinking: false }
   claude-sonnet-5: { tokenFactor: 1.4 }
   claude-sonnet-5-5: { cacheMinimum: 512, cacheRead: 0.05, systemInHistory: true }
   claude-sonnet-5-6: { inputPrice: 2 }
-  claude-haiku-4-5: { cacheMinimum: 4096, markers: [cache-control, cache-point, cache-point-ttl] }
-  claude-haiku-5: { tokenFactor: 1.4 }
+  claude-haiku-4-5: { manualThinking: true, cacheMinimum: 4096, markers: [cache-control, cache-point, cache-point-ttl] }
+  claude-haiku-5: { manualThinking: false, tokenFactor: 1.4 }
   claude-haiku-5-5: { cacheMinimum: 512, systemInHistory: true }
   claude-fable-5: &fable
     cacheMinimum: 512

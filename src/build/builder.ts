@@ -1,5 +1,8 @@
 /** What builds work with. `service/` makes one of these, and it lasts as long as the service does. */
-import type { SessionTextWatch } from "../cache/warmth.ts";
+import type { Forecaster } from "../cache/forecast.ts";
+import type { PriceOf } from "../cache/prices.ts";
+import type { ReportReader } from "../cache/reports.ts";
+import type { Sized, Threads } from "../cache/threads.ts";
 import type { Catalog } from "../catalog/load.ts";
 import type { SessionStore } from "../sessions/store.ts";
 import type { StatsStore } from "../stats/store.ts";
@@ -18,7 +21,12 @@ export interface Builder extends Assembler {
   catalog: { readonly current: Catalog };
   sessions: SessionStore;
   stats: StatsStore;
-  watchSessionText: SessionTextWatch;
+  forecast: Forecaster;
+  readReport: ReportReader;
+  /** The last call of each session that gives `historyTokens` and no `after`. */
+  threads: Threads<Sized>;
+  /** The price list is large, so it loads on first use. */
+  prices(): Promise<PriceOf>;
   clock(): number;
   /** Called for each call that is answered without the session store. */
   onDegraded(): void;

@@ -84,9 +84,16 @@ export function idsByCause(inputs: Inputs): Record<ChangeCause, string> {
   return Object.fromEntries(entries);
 }
 
+/** Of the inputs that shape the system text and are no edit of it. */
+export function fixedIds(inputs: Inputs): string {
+  let ids = "";
+  for (const { id } of FIXED) ids += `${id(inputs)}\n`;
+  return ids;
+}
+
 /** A child keeps its saved text for as long as this stays the same. Callers may give two inline agents one id. */
 export function childSignature(inputs: Inputs): string {
-  return [...idsOf(inputs, FIXED), inputs.inline ? `inline ${inputs.agent.hash}` : inputs.agent.id].join("\n");
+  return fixedIds(inputs) + (inputs.inline ? `inline ${inputs.agent.hash}` : inputs.agent.id);
 }
 
 const NO_CONTEXT: Context = {};
@@ -111,7 +118,7 @@ export function inputsOf(
     inline: typeof request.agent !== "string",
     mode,
     runKind,
-    model: modelFor(call, memos),
+    model: modelFor(request.model ?? undefined, templates, memos),
     tools: toolsFor(call, mode, { plan, unattended, mayDelegate }, assembler),
     plan,
     unattended,
@@ -136,8 +143,7 @@ function mayBeShared({ key }: Call, slot: Slot | undefined): boolean {
   return slot?.record?.shared === true || (slot?.unseen === true && key?.audience === undefined);
 }
 
-function modelFor({ request, templates }: Call, memos: Memos): Model {
-  const raw = request.model ?? undefined;
+export function modelFor(raw: string | undefined, templates: Templates, memos: Memos): Model {
   const key = templates.hash + (raw ?? "");
   return memos.models.get(key) ?? keep(memos.models, key, routeModel(raw, templates.models));
 }

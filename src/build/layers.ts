@@ -2,10 +2,11 @@
 import { CatalogError } from "../catalog/fault.ts";
 import type { LayerName } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
-import type { TokenCounts, Warning } from "../contract/replies.ts";
+import type { TokenCounts, TurnSection, Warning } from "../contract/replies.ts";
 import { fitToBudget } from "../engine/budget.ts";
 import { admitFiles, admitValues, type VisibleFiles, type VisibleValues } from "../engine/context.ts";
 import { digest } from "../engine/digest.ts";
+import type { Doc } from "../engine/files/gather.ts";
 import type { BuildRecord } from "../engine/history.ts";
 import { draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { scaleTokens } from "../engine/models.ts";
@@ -17,6 +18,7 @@ import type { SavedChild } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
 import { type Inputs, idsByCause, memoKey } from "./inputs.ts";
 import { type FilesEntry, keep, type PrefixEntry, type SessionEntry } from "./memos.ts";
+import { marksOf, writeOutline } from "./outline.ts";
 import { detached } from "./sizes.ts";
 import { countTools } from "./tools.ts";
 
@@ -30,6 +32,11 @@ export interface Prompt {
   saved: SavedChild | undefined;
   /** What those two layers were made from. */
   record: BuildRecord;
+  /** What they hold, for a receipt. */
+  outline: string;
+  privateFiles: readonly Doc[];
+  /** Stand for the inputs of the prefix, and of the prefix and the session layer together. */
+  keys: { prefix: string; session: string };
   warnings: Warning[];
 }
 
@@ -88,6 +95,9 @@ export function* assemble(
     memoized: known !== undefined,
     saved: undefined,
     record: session.record,
+    outline: session.outline,
+    privateFiles: files.visible.private,
+    keys: { prefix: id, session: sessionKey },
     warnings: prefix.warnings.concat(turn.warnings, warnings, files.warnings, session.warnings),
   };
 }
@@ -106,7 +116,10 @@ function* withSavedText(
   if (counted) for (const layer of [prefix, session, turn]) layer.count ??= yield* assembler.createMeter()(layer.text);
   const warnings = [prefix, turn, session, files, values].flatMap((it) => it.warnings);
   const record = first.toolsHash === inputs.tools.hash ? first : { ...first, toolsHash: inputs.tools.hash };
-  return { prefix, session, turn, memoized: true, saved, record, warnings };
+  for (const layer of [prefix, session]) layer.marks ??= marksOf(layer);
+  const outline = writeOutline(record, `${prefix.marks}${session.marks}`, []);
+  const keys = { prefix: prefix.hash, session: prefix.hash + session.hash };
+  return { prefix, session, turn, memoized: true, saved, record, outline, privateFiles: [], keys, warnings };
 }
 
 function* makePrefix(inputs: Inputs, key: string, assembler: Assembler): Work<PrefixEntry> {
@@ -147,16 +160,21 @@ function* makeSession(
     ? joinDrafts(yield* orRenderFailed(draftSections(rest, inputs, scope)), files.layer)
     : yield* render("session", inputs, scope, assembler);
   yield;
+  // The text that sessions share is hashed once for them all.
+  prefix.marks ??= marksOf(prefix);
+  files.layer.marks ??= marksOf(files.layer);
+  const marks = afterFiles ? files.layer.marks + marksOf(layer, files.layer.parts.length) : marksOf(layer);
   const record = {
     ...idsByCause(inputs),
     // Not the memo keys, which hold the caller's own words and depend on their order.
     context: files.contentId + id,
     prefixHash: prefix.hash,
-    sessionHash: digest(layer.text),
+    sessionHash: digest(marks + layer.text.length),
     toolsHash: inputs.tools.hash,
   };
   if (afterFiles) layer.text = detach(layer.text.slice(files.layer.text.length));
-  return { afterFiles, own: layer, visible: detached(visible), warnings, record };
+  const outline = writeOutline(record, prefix.marks + marks, files.visible.private);
+  return { afterFiles, own: layer, visible: detached(visible), warnings, record, outline };
 }
 
 function makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
@@ -176,14 +194,18 @@ function* render(layer: LayerName, inputs: Inputs, scope: Scope, { createMeter }
   );
 }
 
-/** A template that passed its checks may still fail on what one request sends. */
 function* orRenderFailed<T>(work: Work<T>): Work<T> {
   try {
     return yield* work;
   } catch (error) {
-    if (!(error instanceof CatalogError)) throw error;
-    throw new PromptgateError("render-failed", error.message.slice(0, 500).toWellFormed());
+    throw renderFailed(error);
   }
+}
+
+/** A template that passed its checks may still fail on what one request sends. */
+export function renderFailed(error: unknown): unknown {
+  if (!(error instanceof CatalogError)) return error;
+  return new PromptgateError("render-failed", error.message.slice(0, 500).toWellFormed());
 }
 
 /** Of a prompt that was counted, in the model's own tokens. */
@@ -195,22 +217,14 @@ export function tokensOf(prompt: Prompt, { model: { facts }, tools: { tokens } }
   return { prefix, session, turn, total: prefix + session + turn, tools, exact };
 }
 
-/** What the prefix takes in full mode, to measure savings against. Where full cannot be built, nothing is saved. */
-export function* fullPrefixTokens(inputs: Inputs, prompt: Prompt, assembler: Assembler): Work<number> {
-  const { memos, createMeter } = assembler;
-  const full: Inputs = { ...inputs, mode: "full" };
-  const key = memoKey(full, "prefix");
-  let tokens = memos.fullTokens.get(key);
-  if (tokens === undefined) {
-    try {
-      const { layer } = memos.prefixes.get(key) ?? keep(memos.prefixes, key, yield* makePrefix(full, key, assembler));
-      layer.count ??= yield* createMeter()(layer.text);
-      tokens = layer.count.tokens;
-    } catch (error) {
-      if (!(error instanceof PromptgateError)) throw error;
-      tokens = 0;
-    }
-    memos.fullTokens.set(key, tokens);
-  }
-  return scaleTokens(tokens || (prompt.prefix.count?.tokens ?? 0), inputs.model.facts);
+/** Where each of the turn's sections lies, so that a tool loop need not repeat those that stay the same. */
+export function turnSectionsOf({ turn: { text, parts } }: Prompt, { agent }: Inputs): TurnSection[] {
+  if (!text) return [];
+  return parts.flatMap(({ id, start, end }, at) => {
+    if (end === start) return [];
+    const reads = (name: string): boolean => anyReads(agent.sections.turn.slice(at, at + 1), name);
+    const isOneLine = text.lastIndexOf("\n", end - 1) < start;
+    const kind = !reads("context.now") ? "text" : isOneLine && !reads("context.notes") ? "clock" : "dated";
+    return { id, start, end, kind };
+  });
 }

@@ -35,6 +35,7 @@ export interface SessionEntry {
   visible: VisibleValues;
   warnings: Warning[];
   record: BuildRecord;
+  outline: string;
 }
 
 export interface Memos {
@@ -47,7 +48,7 @@ export interface Memos {
   files: LRUCache<string, FilesEntry>;
   sessions: LRUCache<string, SessionEntry>;
   turns: LRUCache<string, Layer>;
-  /** By a full prefix's key, its tokens in `o200k_base`, or 0 if it cannot be built. */
+  /** The tokens of a layer in full mode, in `o200k_base`, or 0 if it cannot be built. */
   fullTokens: LRUCache<string, number>;
 }
 
@@ -59,9 +60,12 @@ export function createMemos(): Memos {
     inlineAgents: memo(32, ({ bytes }) => bytes),
     prefixes: memo(64, ({ layer }) => bytesOfServed(layer)),
     files: memo(48, ({ layer, visible, warnings }) => bytesOfServed(layer) + bytesOf(visible) + bytesOf(warnings)),
-    sessions: memo(32, ({ own, visible, warnings }) => 800 + bytesOfServed(own) + bytesOf([visible, warnings])),
+    sessions: memo(
+      32,
+      ({ own, visible, warnings, outline }) => 800 + bytesOfServed(own) + bytesOf([visible, warnings, outline]),
+    ),
     turns: memo<Layer>(2, bytesOfLayer),
-    fullTokens: memo(1, () => 0),
+    fullTokens: memo(4, () => 0),
   };
 }
 

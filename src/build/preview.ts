@@ -11,6 +11,7 @@ import type { Work } from "../engine/work.ts";
 import type { Slot } from "../sessions/store.ts";
 import { type Built, compose, warningsOf } from "./build.ts";
 import type { Assembler, Builder } from "./builder.ts";
+import type { Assembled } from "./caching.ts";
 import { warnDegraded } from "./commit.ts";
 import { findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
@@ -38,10 +39,10 @@ export function render(request: BuildRequest, builder: Builder): Promise<Rendere
   return readOnly(request, builder, renderText);
 }
 
-async function readOnly<T extends Rendered>(
+async function readOnly<T extends Rendered | Previewed>(
   request: BuildRequest,
   builder: Builder,
-  work: (call: Call, slot: Slot | undefined, assembler: Assembler) => Work<T>,
+  work: (call: Call, slot: Slot | undefined, builder: Builder) => Work<T>,
 ): Promise<T> {
   const call = await findCall(request, builder);
   const slot = call.key && (await builder.sessions.peek(call.key));
@@ -57,26 +58,26 @@ export function* renderText(call: Call, slot: Slot | undefined, assembler: Assem
   return { facts: { warnings: warningsOf(call, choice, inputs, prompt) }, inputs, prompt };
 }
 
-function* explain(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Previewed> {
-  const built = yield* compose(call, slot, assembler);
+function* explain(call: Call, slot: Slot | undefined, builder: Builder): Work<Previewed> {
+  const built = yield* compose(call, slot, builder);
   const modes: PreviewReply["modes"] = forEachMode(() => null);
   for (const mode of MODES) {
     try {
       const inMode = { ...call, request: { ...call.request, mode } };
-      const { facts } = mode === built.facts.mode ? built : yield* compose(inMode, slot, assembler);
+      const { facts } = mode === built.facts.mode ? built : yield* compose(inMode, slot, builder);
       modes[mode] = { tokens: facts.tokens };
     } catch (error) {
       if (!(error instanceof PromptgateError) || error.status !== 422) throw error;
     }
   }
   const agentWarnings = typeof call.request.agent === "string" ? call.agent.warnings : [];
-  const sections = yield* reportSections(built, assembler);
+  const sections = yield* reportSections(built.assembled, builder);
   const pinnedMode = slot?.record?.pin?.mode ?? null;
   return { ...built, facts: { ...built.facts, pinnedMode, sections, modes, agentWarnings } };
 }
 
 /** A section's count takes in the blank line after it, so that the counts of a layer add up to the layer's. */
-function* reportSections({ prompt, inputs }: Built, { createMeter }: Assembler): Work<SectionReport[]> {
+function* reportSections({ prompt, inputs }: Assembled, { createMeter }: Assembler): Work<SectionReport[]> {
   const count = createMeter();
   const reports: SectionReport[] = [];
   for (const layer of LAYERS) {

@@ -26,6 +26,8 @@ export const CacheFacts = z.strictObject({
   systemInHistory: z.boolean(),
   /** It takes a user's message straight after a tool's result. */
   userAfterTool: z.boolean(),
+  /** A Claude model from before adaptive thinking. Its thinking blocks outlast any change, and a tool loop needs them. */
+  manualThinking: z.boolean().optional(),
   /** Dollars for a million tokens of plain input. */
   inputPrice: Amount.optional(),
   cacheMinimum: Amount.optional(),

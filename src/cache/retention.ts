@@ -5,12 +5,12 @@ import { type CachingModel, takes, takesCacheControlInChat } from "./facts.ts";
 
 export interface CacheAsk {
   format: Format;
-  retention: Retention;
+  retention: Retention | "auto";
   model: CachingModel;
 }
 
 /** The retentions that a format can ask of a model. The first stands in for the others. */
-type Offer = readonly [Retention, ...Retention[]];
+export type Offer = readonly [Retention, ...Retention[]];
 
 function offerOf(format: ProviderFormat, model: CachingModel): Offer {
   const { facts } = model;
@@ -29,17 +29,25 @@ function offerOf(format: ProviderFormat, model: CachingModel): Offer {
   return takes(model, "retention-24h") ? ["short", "long"] : ["short"];
 }
 
-/** With `parts` and `text` the caller places the markers, and is taken at its word. */
+/** What `auto` chooses from. It never asks a vendor to keep a customer's data for a day: that takes `long`. */
+export function offerForAuto({ format, model }: CacheAsk): Offer {
+  const ofCaller: Offer = model.facts.longLifetime === undefined ? ["short"] : ["short", "long", "off"];
+  const offer = format === "parts" || format === "text" ? ofCaller : offerOf(format, model);
+  return model.facts.vendor === "openai" && !takes(model, "breakpoint") ? [offer[0]] : offer;
+}
+
+/** With `parts` and `text` the caller places the markers, and is taken at its word. `auto` starts from `short`. */
 export function grantedRetention({ format, retention, model }: CacheAsk): Retention {
-  if (format === "parts" || format === "text") return retention;
+  const asked = retention === "auto" ? "short" : retention;
+  if (format === "parts" || format === "text") return asked;
   const offer = offerOf(format, model);
-  return offer.includes(retention) ? retention : offer[0];
+  return offer.includes(asked) ? asked : offer[0];
 }
 
 /** The caller would otherwise learn this from the bill. */
 export function retentionWarning(ask: CacheAsk): Warning | undefined {
   const granted = grantedRetention(ask);
-  if (granted === ask.retention) return undefined;
+  if (granted === ask.retention || (granted === "short" && ask.retention === "auto")) return undefined;
   const wanted = granted === "off" ? "a cache marker" : `retention "${ask.retention}"`;
   const cause =
     ask.model.id === undefined

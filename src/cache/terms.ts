@@ -1,3 +1,4 @@
+/** How a provider's cache bills. The choice of lifetimes, the verdicts and the comparison with one prompt all use this. */
 import type { Retention } from "../contract/codes.ts";
 import type { CacheFacts } from "./facts.ts";
 
@@ -7,20 +8,6 @@ export interface CacheTerms {
   lifetime: number;
   write: number;
   read: number;
-}
-
-/** How one prefix was used. */
-export interface Usage {
-  retention: Retention;
-  terms: CacheTerms | null;
-  tokens: number;
-  fullTokens: number;
-  builds: number;
-  /** Builds that came within the cache's lifetime of the one before. */
-  warm: number;
-  /** Builds that reached the minimum only with their session text, and those of them that found both cached. */
-  withSession: number;
-  warmWithSession: number;
 }
 
 export function cacheTerms(facts: CacheFacts, retention: Retention): CacheTerms | null {
@@ -35,10 +22,12 @@ export function cacheTerms(facts: CacheFacts, retention: Retention): CacheTerms 
   };
 }
 
-/** What a prefix of this size costs on average with this traffic, where 1 is its price with no cache. */
-export function costRatio(usage: Usage, tokens: number): number {
-  const { terms, builds } = usage;
-  if (!terms) return 1;
-  const [cached, warm] = tokens < terms.minimum ? [usage.withSession, usage.warmWithSession] : [builds, usage.warm];
-  return (warm * terms.read + (cached - warm) * terms.write + (builds - cached)) / builds;
+/** Whether a text is still cached, `gap` milliseconds after its last use. */
+export function isWarm(terms: CacheTerms | null, gap: number): boolean {
+  return terms !== null && gap <= terms.lifetime * 1000;
+}
+
+/** What `tokens` cost when `cached` of them are read and the rest are written, in tokens of plain input. */
+export function costOf(terms: CacheTerms | null, tokens: number, cached: number): number {
+  return terms ? cached * terms.read + (tokens - cached) * terms.write : tokens;
 }

@@ -78,6 +78,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
     [...variantFiles].map(([name, files]) => [name, textsOf(files)]),
     [tools, models, rules].map((files) => files.map(({ text }) => text)),
   ]);
+  const opening = (name: string): Body => compile(partials.get(name) ?? { file: name, text: "" }, "prefix");
   const templates: Templates = {
     hash,
     sections,
@@ -85,6 +86,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
     ...parseToolTable(tools),
     models: parseModelTable(models, variants),
     cutMark: partials.get("cut-mark")?.text ?? "",
+    updates: { instructions: opening("update"), context: opening("update-context") },
   };
   return { templates, rules: parseRules(rules, variants), compile };
 }

@@ -50,6 +50,9 @@ export type Format = (typeof FORMATS)[number];
 export const RETENTIONS = ["short", "long", "off"] as const;
 export type Retention = (typeof RETENTIONS)[number];
 
+/** For the tools, the prefix and the history. Session text goes with the history. */
+export type Lifetimes = Record<"tools" | "prefix" | "history", Retention>;
+
 export const CHANGE_CAUSES = [
   "templates",
   "agent",
@@ -61,6 +64,19 @@ export const CHANGE_CAUSES = [
   "context",
 ] as const;
 export type ChangeCause = (typeof CHANGE_CAUSES)[number];
+
+export const MISS_CAUSES = [...CHANGE_CAUSES, "expired", "unexplained"] as const;
+export type MissCause = (typeof MISS_CAUSES)[number];
+
+export const ADVICE_CODES = [
+  "modes-cost-more",
+  "below-minimum",
+  "use-auto",
+  "send-after",
+  "keep-stable",
+  "add-price",
+] as const;
+export type AdviceCode = (typeof ADVICE_CODES)[number];
 
 export const REMOVAL_REASONS = [
   "disabled",
@@ -117,6 +133,8 @@ export const WARNING_CODES = [
   "budget-section-dropped",
   "no-cache-markers",
   "retention-unavailable",
+  "marker-order",
+  "receipt-unusable",
   "store-degraded",
   "agent-held-back",
   "more-warnings",

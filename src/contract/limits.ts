@@ -17,6 +17,9 @@ export const LIMITS = {
   files: 500,
   sections: 500,
   scalars: 200,
+  /** A receipt has 16 characters a section, and some 25 for each private file. */
+  receiptLength: 65_536,
+  reports: 1000,
   /** Any one count in a usage object. It may be the sum of a long tool loop. */
   usageTokens: 100_000_000,
 } as const;

@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { PROVIDER_FORMATS } from "./codes.ts";
 import { fieldError, PromptgateError } from "./error.ts";
 import { formatPath, listProblems } from "./issues.ts";
 import { LIMITS } from "./limits.ts";
-import { BuildRequest } from "./requests.ts";
+import { BuildRequest, UsageRequest } from "./requests.ts";
 
 /** Returns the value that the schema makes of `input`, or throws an error that names each bad field. */
 export function parse<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
@@ -19,10 +20,17 @@ export function parse<T extends z.ZodType>(schema: T, input: unknown): z.output<
 
 const CompiledRequest = z.compile(BuildRequest);
 
+export function parseUsageRequest(input: unknown): UsageRequest {
+  refuseOversize(input, "");
+  return parse(UsageRequest, input);
+}
+
 export function parseRequest(input: unknown): BuildRequest {
   refuseOversize(input, "");
   const request = parse(CompiledRequest, input);
   if (request.known && (request.format ?? "parts") !== "parts") throw fieldError("known", 'needs the format "parts"');
+  if (request.after && !PROVIDER_FORMATS.some((format) => format === request.format))
+    throw fieldError("after", `needs a provider's format: one of ${PROVIDER_FORMATS.join(", ")}`);
   return request;
 }
 
@@ -34,6 +42,7 @@ const MOST_ENTRIES = new Map<string, number>([
   ["files", LIMITS.files],
   ["sections", LIMITS.sections],
   ["omit", LIMITS.sections],
+  ["reports", LIMITS.reports],
   ["vars", LIMITS.scalars],
   ["environment", LIMITS.scalars],
 ]);

@@ -65,3 +65,22 @@ export const ProviderRequest = z.union([
   GeminiRequest,
   BedrockRequest,
 ]);
+
+/** The field to add to a block or, for Bedrock, the block to add after it. */
+const Marker = z.union([
+  z.strictObject({ cache_control: CacheControl }),
+  z.strictObject({ prompt_cache_breakpoint: InputPart.shape.prompt_cache_breakpoint.unwrap() }),
+  CachePoint,
+]);
+export type Marker = z.infer<typeof Marker>;
+
+export const Placement = z
+  .strictObject({
+    markers: z.strictObject({ tools: Marker.nullable(), prefix: Marker.nullable(), history: Marker.nullable() }),
+    commonTools: z.int().min(0).describe("The tools' marker goes on the last of this many that can take one."),
+    updateRole: z.enum(["system", "developer", "user"]),
+    userAfterTool: z.boolean().describe("Whether a user's message may come straight after a tool's result."),
+    bindsThinking: z.boolean().describe("Whether new system text or tools make earlier thinking blocks invalid."),
+  })
+  .describe("How to put markers and text into a request for this model. `prepare` does it for you.");
+export type Placement = z.infer<typeof Placement>;

@@ -9,13 +9,14 @@ import {
   PIN_SOURCES,
   type ProviderFormat,
   REMOVAL_REASONS,
+  RETENTIONS,
   RUN_KINDS,
   SECTION_REASONS,
   SOURCES,
   WARNING_CODES,
 } from "./codes.ts";
 import { ModeField } from "./fields.ts";
-import { ProviderRequest, type ProviderRequests } from "./provider-requests.ts";
+import { Placement, ProviderRequest, type ProviderRequests } from "./provider-requests.ts";
 
 const Count = z.int().min(0);
 const Time = z.iso.datetime();
@@ -56,6 +57,18 @@ export const TokenCounts = z.strictObject({
 });
 export type TokenCounts = z.infer<typeof TokenCounts>;
 
+export const TurnSection = z.strictObject({
+  id: z.string(),
+  start: Count,
+  end: Count,
+  kind: z
+    .enum(["clock", "dated", "text"])
+    .describe("A `clock` only tells the time. A `dated` one has it among other text."),
+});
+export type TurnSection = z.infer<typeof TurnSection>;
+
+const Lifetime = z.enum(RETENTIONS);
+
 const BuildFacts = z.strictObject({
   ...ResolveReply.shape,
   audience: z.enum(AUDIENCES),
@@ -64,10 +77,15 @@ const BuildFacts = z.strictObject({
   removedTools: z.array(z.strictObject({ name: z.string(), reason: z.enum(REMOVAL_REASONS) })),
   tokens: TokenCounts,
   cache: z.strictObject({
-    key: z.string().max(64).describe("A hash of the prefix's bytes."),
+    key: z.string().max(64).describe("A hash of the bytes of the prefix that the provider is sent."),
     memoized: z.boolean(),
     changed: Causes.describe("Why the provider's cache broke: the inputs that changed the tools or the system text."),
+    updated: Causes.describe("The inputs whose change went out as an update, and left the cache whole."),
+    lifetimes: z.strictObject({ tools: Lifetime, prefix: Lifetime, history: Lifetime }),
   }),
+  receipt: z.string().describe("Says what was built and when, with no text. For `after`, and for `POST /usage`."),
+  continued: z.boolean().describe("`after` holds: the reply has no system text, so send what you sent before."),
+  turnSections: z.array(TurnSection).describe("Where each section lies in the turn, in UTF-16 units."),
   revision: z.string(),
 });
 export type BuildFacts = z.infer<typeof BuildFacts>;
@@ -80,11 +98,16 @@ const parts = {
   }),
 };
 const text = { text: z.string(), turn: z.string() };
-const provider = { request: ProviderRequest, turn: z.string() };
+const provider = {
+  request: ProviderRequest,
+  turn: z.string(),
+  update: z.string().describe("What has changed since `after`, or empty. It goes after the history, and stays there."),
+  placement: Placement,
+};
 
 /** The part of a reply that depends on `format`. */
 export type Payload<F extends Format = Format> = F extends ProviderFormat
-  ? { request: ProviderRequests[F]; turn: string }
+  ? { request: ProviderRequests[F]; turn: string; update: string; placement: Placement }
   : z.infer<z.ZodObject<F extends "text" ? typeof text : typeof parts>>;
 
 const inEachFormat = (facts: z.ZodObject): z.ZodType =>

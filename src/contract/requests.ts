@@ -38,6 +38,8 @@ export const Context = z.strictObject({
 });
 export type Context = z.infer<typeof Context>;
 
+const Receipt = z.string().max(LIMITS.receiptLength);
+
 export const BuildRequest = z
   .strictObject({
     agent: z.union([Name, InlineAgent], "expected an agent's id or an inline agent"),
@@ -54,11 +56,35 @@ export const BuildRequest = z
     context: Context.nullish(),
     budget: Budget.nullish(),
     format: z.enum(FORMATS).nullish(),
-    retention: z.enum(RETENTIONS).nullish().describe("The provider's cache lifetime."),
+    retention: z
+      .enum([...RETENTIONS, "auto"])
+      .nullish()
+      .describe("The provider's cache lifetime. `auto` takes the one that has paid best for calls like this."),
+    after: Receipt.nullish().describe(
+      "With a provider's format: the `receipt` of the last reply that the conversation's model has answered.",
+    ),
+    historyTokens: z
+      .int()
+      .min(0)
+      .max(LIMITS.usageTokens)
+      .nullish()
+      .describe("About how long the history is. `auto` goes by it where no usage is reported."),
     known: Name.nullish().describe("With `parts`: the `cache.key` of a prefix that the caller holds."),
   })
   .describe("Only `agent` is required, and null means absent.");
 export type BuildRequest = z.infer<typeof BuildRequest>;
+
+export const UsageRequest = z.strictObject({
+  reports: z
+    .array(
+      z.strictObject({
+        receipt: Receipt,
+        usage: z.unknown().describe("The provider's, the AI SDK's or LangChain's usage object, as it came."),
+      }),
+    )
+    .max(LIMITS.reports),
+});
+export type UsageRequest = z.infer<typeof UsageRequest>;
 
 export const PreviewQuery = z.strictObject({
   agent: Name,

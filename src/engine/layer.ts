@@ -23,6 +23,8 @@ export interface Layer {
   warnings: Warning[];
   /** Known once a budget or a reply has needed it. */
   count: Count | undefined;
+  /** `marksOf` it, once a receipt has needed them. */
+  marks?: string;
   /** `text` in order, where memos keep it in more than one piece. */
   pieces?: readonly Piece[];
 }

@@ -1,5 +1,5 @@
 import type { ModelTable } from "./models.ts";
-import type { Role, Section } from "./sections.ts";
+import type { Body, Role, Section } from "./sections.ts";
 import type { KnownTools } from "./tools/filter.ts";
 
 /** The part of a catalog that all agents share. */
@@ -10,4 +10,6 @@ export interface Templates extends KnownTools {
   models: ModelTable;
   /** Stands where a budget has cut a text short. */
   cutMark: string;
+  /** What opens an update: one that revises instructions, and one that brings only recalled memory or the environment. */
+  updates: { instructions: Body; context: Body };
 }

@@ -5,14 +5,22 @@ import * as z from "zod";
 import { Budget, When } from "../contract/fields.ts";
 import * as providers from "../contract/provider-requests.ts";
 import * as replies from "../contract/replies.ts";
-import { BuildRequest, Context, InlineAgent, PinRequest, SentFile, SentSkill } from "../contract/requests.ts";
+import {
+  BuildRequest,
+  Context,
+  InlineAgent,
+  PinRequest,
+  SentFile,
+  SentSkill,
+  UsageRequest,
+} from "../contract/requests.ts";
 import * as stats from "../contract/stats.ts";
 import { Tool } from "../contract/tools.ts";
 import { VERSION } from "../contract/version.ts";
 import { EXAMPLES } from "./examples.ts";
 
 const COMPONENTS: Record<string, z.ZodType> = {
-  ...{ BuildRequest, InlineAgent, Context, SentFile, SentSkill, Tool, Budget, When, PinRequest },
+  ...{ BuildRequest, InlineAgent, Context, SentFile, SentSkill, Tool, Budget, When, PinRequest, UsageRequest },
   ...replies,
   ...providers,
   ...stats,

@@ -1,16 +1,9 @@
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { sends, type Wire } from "./wire.ts";
+import { cacheControl } from "./markers.ts";
+import { lifetimeOf, type Wire } from "./wire.ts";
 
 export function anthropic(wire: Wire): ProviderRequests["anthropic"] {
-  const marker = cacheControl(wire);
   return {
-    system: wire.texts.map((text) =>
-      marker ? { type: "text", text, cache_control: { ...marker } } : { type: "text", text },
-    ),
+    system: wire.texts.map((text, at) => ({ type: "text", text, ...cacheControl(wire.model, lifetimeOf(wire, at)) })),
   };
-}
-
-export function cacheControl(wire: Wire): { type: "ephemeral"; ttl?: "1h" } | undefined {
-  if (!sends(wire, "cache-control")) return undefined;
-  return wire.retention === "long" ? { type: "ephemeral", ttl: "1h" } : { type: "ephemeral" };
 }

@@ -1,13 +1,12 @@
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { sends, type Wire } from "./wire.ts";
+import { cachePoint } from "./markers.ts";
+import { lifetimeOf, type Wire } from "./wire.ts";
 
 export function bedrock(wire: Wire): ProviderRequests["bedrock"] {
-  if (!sends(wire, "cache-point")) return { system: wire.texts.map((text) => ({ text })) };
-  const long = wire.retention === "long";
   return {
-    system: wire.texts.flatMap((text) => [
-      { text },
-      { cachePoint: long ? { type: "default", ttl: "1h" } : { type: "default" } },
-    ]),
+    system: wire.texts.flatMap((text, at) => {
+      const point = cachePoint(wire.model, lifetimeOf(wire, at));
+      return point ? [{ text }, point] : [{ text }];
+    }),
   };
 }

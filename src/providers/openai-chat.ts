@@ -1,13 +1,14 @@
 import { takesCacheControlInChat } from "../cache/facts.ts";
 import type { ProviderRequests } from "../contract/provider-requests.ts";
-import { cacheControl } from "./anthropic.ts";
-import { breakpoint, cacheFields } from "./openai-responses.ts";
-import { joined, type Wire } from "./wire.ts";
+import { markerIn } from "./markers.ts";
+import { cacheFields } from "./openai-responses.ts";
+import { joined, lifetimeOf, type Wire } from "./wire.ts";
 
 type Request = ProviderRequests["openai-chat"];
 
 export function openAiChat(wire: Wire): Request {
-  return { messages: [{ role: "system", content: systemContent(wire) }], ...cacheFields(wire) };
+  const messages: Request["messages"] = wire.texts.length > 0 ? [{ role: "system", content: systemContent(wire) }] : [];
+  return { messages, ...cacheFields(wire) };
 }
 
 /**
@@ -15,9 +16,7 @@ export function openAiChat(wire: Wire): Request {
  * gets parts at every retention, so that a change of retention moves markers and no text.
  */
 function systemContent(wire: Wire): Request["messages"][number]["content"] {
-  if (wire.model.facts.vendor === "openai")
-    return wire.texts.map((text) => ({ type: "text", text, ...breakpoint(wire) }));
-  if (!takesCacheControlInChat(wire.model)) return joined(wire);
-  const marker = cacheControl(wire);
-  return wire.texts.map((text) => ({ type: "text", text, ...(marker && { cache_control: { ...marker } }) }));
+  const { model, texts } = wire;
+  if (model.facts.vendor !== "openai" && !takesCacheControlInChat(model)) return joined(wire);
+  return texts.map((text, at) => ({ type: "text", text, ...markerIn("openai-chat", model, lifetimeOf(wire, at)) }));
 }

@@ -43,6 +43,7 @@ export async function createPromptgate(options: PromptgateOptions = {}): Promise
       facts.removedTools = facts.removedTools.map((tool) => ({ ...tool }));
       facts.warnings = facts.warnings.map((warning) => ({ ...warning }));
       facts.cache.changed = [...facts.cache.changed];
+      facts.cache.lifetimes = { ...facts.cache.lifetimes };
       return Object.assign(facts, payloadOf(built.delivery, built.prompt) as Payload<F>);
     },
 

@@ -3,10 +3,15 @@ import { type Built, build, resolve } from "../build/build.ts";
 import { type Builder, createAssembler } from "../build/builder.ts";
 import { pace } from "../build/pace.ts";
 import { type Previewed, preview, type Rendered, render } from "../build/preview.ts";
-import { createSessionTextWatch } from "../cache/warmth.ts";
+import { reportUsage } from "../build/usage.ts";
+import { createForecaster } from "../cache/forecast.ts";
+import { loadPrices, type PriceOf } from "../cache/prices.ts";
+import { createReportReader } from "../cache/reports.ts";
+import { createThreads } from "../cache/threads.ts";
 import type { CatalogError } from "../catalog/fault.ts";
 import { openCatalog } from "../catalog/live.ts";
 import type { Catalog } from "../catalog/load.ts";
+import type { UsageRequest } from "../contract/requests.ts";
 import type { BuildRequest, CatalogReply, ResolveReply, StatsReply } from "../contract/types.ts";
 import { createSessions, type Sessions } from "../sessions/operator.ts";
 import type { Ledger } from "../stats/ledger.ts";
@@ -46,11 +51,12 @@ export interface Service {
   build(request: BuildRequest): Promise<Built>;
   preview(request: BuildRequest): Promise<Previewed>;
   render(request: BuildRequest): Promise<Rendered>;
+  reportUsage(request: UsageRequest): Promise<void>;
   sessions: Sessions;
   stats(agent: string | undefined): Promise<StatsReply>;
   catalog(): CatalogReply;
   vitals(): Vitals;
-  /** Loads the tokenizer now, so that no call has to wait for it. */
+  /** Loads the tokenizer and the price list now, so that no call has to wait for them. */
   warm(): void;
   reload(): Promise<void>;
   close(): Promise<void>;
@@ -61,6 +67,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
   const assembler = createAssembler(options.disableTools);
   const reloads = { ok: 0, failed: 0 };
   let degradedCalls = 0;
+  let prices: Promise<PriceOf> | undefined;
 
   const onReload: ServiceOptions["onReload"] = (result) => {
     reloads["revision" in result ? "ok" : "failed"]++;
@@ -78,7 +85,10 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     sessions,
     stats,
     clock,
-    watchSessionText: createSessionTextWatch(),
+    forecast: createForecaster(stats.evidence),
+    readReport: createReportReader(stats.evidence),
+    threads: createThreads(),
+    prices: () => (prices ??= loadPrices()),
     onDegraded: () => degradedCalls++,
   };
 
@@ -87,8 +97,14 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     build: (request) => build(request, builder),
     preview: (request) => preview(request, builder),
     render: (request) => render(request, builder),
+    reportUsage: (request) => reportUsage(request, builder),
     sessions: createSessions(sessions, clock),
-    stats: async (agent) => reportStats(await stats.read(), agent),
+
+    async stats(agent) {
+      // A report that is waiting for the price list counts first.
+      await prices;
+      return reportStats(await stats.read(), agent, catalog.current.templates.models);
+    },
 
     catalog() {
       const { revision, agents, templates } = catalog.current;
@@ -111,7 +127,10 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
       heldBack: listHeldBack(catalog.current),
       degradedCalls,
     }),
-    warm: () => void encoding(),
+    warm() {
+      encoding();
+      void builder.prices();
+    },
     reload: catalog.reload,
 
     async close() {

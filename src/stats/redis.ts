@@ -1,8 +1,10 @@
 /** Each replica counts in memory, and adds its counts to one shared ledger in batches. */
 import { hash, randomUUID } from "node:crypto";
 import { startChore } from "../redis/chore.ts";
-import { lua, type Redis } from "../redis/connection.ts";
-import { createLedger, type Ledger, recordBuild } from "./ledger.ts";
+import type { Redis } from "../redis/connection.ts";
+import { readText, swapText } from "../redis/text.ts";
+import { shareEvidence } from "./evidence.ts";
+import { createLedger, type Ledger, recordBuild, recordReport } from "./ledger.ts";
 import { addEntries, type Entries, entriesOf } from "./merge.ts";
 import { FORMAT, readShared, type Shared } from "./shared.ts";
 import type { StatsStore } from "./store.ts";
@@ -12,16 +14,6 @@ const EVERY_MS = 2000;
 const MOST_ROUNDS = 20;
 const RECEIPTS_KEPT = 200;
 
-/** Gives the text and its digest. A key of another type counts as empty. */
-const OPEN = `
-local text = redis.pcall('GET', KEYS[1])
-if type(text) ~= 'string' then text = '' end
-local digest = redis.sha1hex(text)
-`;
-/** Leaves the text out if the caller has it. */
-const READ = lua(`${OPEN} return {digest, digest ~= ARGV[1] and text}`);
-const SWAP = lua(`${OPEN} return digest == ARGV[1] and redis.call('SET', KEYS[1], ARGV[2])`);
-
 export function createRedisStats(redis: Redis, since: number): StatsStore {
   const replica = randomUUID();
   const own = createLedger(since);
@@ -29,14 +21,14 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
   let batch: { number: number; entries: Entries } | undefined;
   let batches = 0;
   /** As last seen. It takes the place of a ledger that Redis has lost. */
-  let shared: Shared = { since, receipts: [], agents: [], prefixes: [] };
+  let shared: Shared = { since, receipts: [], agents: [], prefixes: [], accounts: [] };
   let digest = "";
   let readers = 0;
 
   async function refresh(): Promise<void> {
-    const [found, text] = await redis.run<[string, string | null]>(READ, KEY, [digest]);
-    digest = found;
-    shared = readShared(text) ?? shared;
+    const found = await readText(redis, KEY, digest);
+    digest = found.digest;
+    shared = readShared(found.text) ?? shared;
     if (shared.receipts.some(([id, number]) => id === replica && number === batch?.number)) batch = undefined;
   }
 
@@ -48,7 +40,7 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
       const sum = sumOf(shared, [batch.entries]);
       const next: Shared = { since: sum.since, receipts: [...others, [replica, batch.number]], ...entriesOf(sum) };
       const text = JSON.stringify(next);
-      if (!(await redis.run(SWAP, KEY, [digest, text]))) continue;
+      if (!(await swapText(redis, KEY, digest, text))) continue;
       shared = next;
       digest = hash("sha1", text);
       batch = undefined;
@@ -57,26 +49,33 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
 
   const chore = startChore(EVERY_MS, async () => {
     await sendBatch();
-    if (!batch && unsent.agents.size > 0) {
+    if (!batch && unsent.accounts.size > 0) {
       batch = { number: ++batches, entries: entriesOf(unsent) };
       unsent = createLedger(since);
       await sendBatch();
     } else if (readers > 0) await refresh();
   });
 
+  const evidence = shareEvidence(redis);
+
   return {
     own,
+    evidence,
     record(event) {
       recordBuild(own, event);
       recordBuild(unsent, event);
     },
+    report(name, reported) {
+      recordReport(own, name, reported);
+      recordReport(unsent, name, reported);
+    },
     async read() {
       readers++;
-      await chore.run();
+      const reached = await chore.run();
       readers--;
-      return sumOf(shared, [...(batch ? [batch.entries] : []), entriesOf(unsent)]);
+      return { ledger: sumOf(shared, [...(batch ? [batch.entries] : []), entriesOf(unsent)]), partial: !reached };
     },
-    close: chore.finish,
+    close: async () => void (await Promise.all([chore.finish(), evidence.close()])),
   };
 }
 

@@ -1,15 +1,23 @@
-import { loadEstimator, sumEstimates } from "../cache/prices.ts";
+import { cacheTerms } from "../cache/terms.ts";
 import { judge } from "../cache/verdict.ts";
 import { CHANGE_CAUSES, RUN_KINDS } from "../contract/codes.ts";
 import type { Figures, StatsReply } from "../contract/stats.ts";
+import { type ModelTable, routeModel } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { byCodePoint } from "../engine/text.ts";
+import { sumOf } from "./accounts.ts";
+import { billOf, tableOf } from "./bill.ts";
 import { busiest, type Ledger, type Tally } from "./ledger.ts";
 
 const PREFIXES_SHOWN = 100;
 
-export async function reportStats(ledger: Ledger, only: string | undefined): Promise<StatsReply> {
-  const estimate = await loadEstimator();
+/** Verdicts go by `models` as it is now, so that they follow a correction. */
+export function reportStats(
+  { ledger, partial }: { ledger: Ledger; partial: boolean },
+  only: string | undefined,
+  models: ModelTable,
+): StatsReply {
+  const accounts = [...ledger.accounts.values()].filter(({ agent }) => only === undefined || agent === only);
   const agents = [...ledger.agents]
     .filter(([id]) => only === undefined || id === only)
     .sort(([a], [b]) => byCodePoint(a, b));
@@ -18,6 +26,8 @@ export async function reportStats(ledger: Ledger, only: string | undefined): Pro
 
   return {
     since: new Date(ledger.since).toISOString(),
+    partial,
+    bill: billOf(accounts),
     modes: forEachMode((mode) => ({
       ...figuresOf(tallies.filter((tally) => tally.mode === mode)),
       prefixes: new Set(prefixes.flatMap(([, prefix]) => (prefix.mode === mode ? prefix.key : []))).size,
@@ -28,7 +38,8 @@ export async function reportStats(ledger: Ledger, only: string | undefined): Pro
       agents.reduce((sum, [, traffic]) => sum + (traffic.changes[cause] ?? 0), 0),
     ),
     prefixes: busiest(prefixes, PREFIXES_SHOWN).map(([, prefix]) => {
-      const { key, agent, mode, model, retention, tokens, builds, warm } = prefix;
+      const { key, agent, mode, model, retention, tokens, toolTokens, builds, warm, dollars } = prefix;
+      const terms = cacheTerms(routeModel(model ?? undefined, models).facts, retention);
       return {
         key,
         agent,
@@ -36,25 +47,27 @@ export async function reportStats(ledger: Ledger, only: string | undefined): Pro
         model,
         retention,
         tokens,
+        toolTokens,
         builds,
         warmShare: warm / builds,
-        ...judge(prefix),
-        estimatedDollars: estimate(prefix),
+        ...judge({ ...prefix, terms }),
+        estimatedDollars: dollars && { ...dollars },
       };
     }),
-    estimatedDollars: sumEstimates(prefixes.map(([, prefix]) => estimate(prefix))),
+    estimatedDollars: structuredClone(sumOf(accounts).estimated),
   };
 }
 
 function figuresOf(tallies: readonly Tally[]): Figures {
-  const sum = (field: "builds" | "tokens" | "tokensSaved"): number =>
+  const sum = (field: "builds" | "tokens" | "tokensSaved" | "sessionTokensSaved"): number =>
     tallies.reduce((total, tally) => total + tally[field], 0);
   const builds = sum("builds");
   const total = sum("tokens");
   const max = tallies.reduce((most, tally) => Math.max(most, tally.maxTokens), 0);
-  return { builds, tokens: { total, mean: builds === 0 ? 0 : total / builds, max }, tokensSaved: sum("tokensSaved") };
-}
-
-function tableOf<K extends string, V>(keys: readonly K[], valueFor: (key: K) => V): Record<K, V> {
-  return Object.fromEntries(keys.map((key) => [key, valueFor(key)])) as Record<K, V>;
+  return {
+    builds,
+    tokens: { total, mean: builds === 0 ? 0 : total / builds, max },
+    tokensSaved: sum("tokensSaved"),
+    sessionTokensSaved: sum("sessionTokensSaved"),
+  };
 }

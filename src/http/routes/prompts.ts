@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply } from "fastify";
 import { parseRequest } from "../../contract/parse.ts";
 import { BuildReply, PreviewReply, ResolveReply } from "../../contract/replies.ts";
-import { BuildRequest, PreviewQuery } from "../../contract/requests.ts";
+import { BuildRequest, PreviewQuery, UsageRequest } from "../../contract/requests.ts";
 import type { Service } from "../../service/service.ts";
 import { type Chunks, createOutbox } from "../outbox.ts";
 import { createSplicer } from "../splice.ts";
@@ -45,6 +45,23 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
       },
     },
     (request, reply) => answer(reply, service.build(request.body), splice),
+  );
+
+  routes.post(
+    "/usage",
+    {
+      schema: {
+        operationId: "reportUsage",
+        summary: "Report what providers billed, for the bill and for the choice of cache lifetimes",
+        tags,
+        body: UsageRequest,
+        response: { 204: { description: "Counted", type: "null" } },
+      },
+    },
+    async (request, reply) => {
+      await service.reportUsage(request.body);
+      return reply.code(204).send();
+    },
   );
 
   const summary = "See what a build would give and why, with no pin and no stats";

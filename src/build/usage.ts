@@ -1,0 +1,58 @@
+/** `POST /usage`: what providers billed for the calls that builds were made for. */
+import type { Expectation } from "../cache/reports.ts";
+import { fieldError } from "../contract/error.ts";
+import type { UsageRequest } from "../contract/requests.ts";
+import { readUsage } from "../contract/usage.ts";
+import type { Builder } from "./builder.ts";
+import { threadOf } from "./caching.ts";
+import { modelFor } from "./inputs.ts";
+import { type Receipt, readReceipt } from "./receipt.ts";
+
+/** One bad report refuses them all, and changes nothing. */
+export async function reportUsage({ reports }: UsageRequest, builder: Builder): Promise<void> {
+  const read = reports.map((report, at) => {
+    const receipt = readReceipt(report.receipt);
+    if (!receipt) throw fieldError(`reports.${at}.receipt`, "is not the receipt of a build");
+    return { receipt, use: readUsage(report.usage, `reports.${at}.usage`) };
+  });
+  const priceOf = await builder.prices();
+  const { agents } = builder.catalog.current;
+  for (const { receipt, use } of read) {
+    const expected = expectationOf(receipt, builder);
+    const { agent, mode, runKind, model } = expected;
+    const price = priceOf(model, use.plain + use.read + use.written);
+    // A receipt is the caller's word, so only the catalog can say that an agent is one of its own.
+    const inline = receipt.call.inline || !agents.has(agent);
+    builder.stats.report(
+      { agent, inline, mode, runKind, model: model.id ?? null },
+      builder.readReport(expected, use, price),
+    );
+  }
+}
+
+function expectationOf({ id, call }: Receipt, { catalog, memos, clock }: Builder): Expectation {
+  const { session, agent, mode, runKind, head, seen, read, earlier, prefixLifetime: prefix } = call;
+  const [tokens, warm, addedSession] = call.onePrompt;
+  return {
+    id: `${session} ${id}`,
+    thread: earlier ? undefined : threadOf(session, runKind, mode),
+    // A time in the future would stop all evidence from ageing.
+    at: Math.min(call.at, clock()),
+    agent,
+    mode,
+    runKind,
+    model: modelFor(call.model || undefined, catalog.current.templates, memos),
+    lifetimes: { prefix, history: call.historyLifetime },
+    head,
+    session: call.sessionText,
+    history: call.history ?? undefined,
+    seen,
+    read,
+    sessionGap: call.sessionGap ?? Number.POSITIVE_INFINITY,
+    onePrompt: { tokens, warm, session: addedSession },
+    changed: call.changed ?? undefined,
+    earlier: earlier
+      ? { id: `${session} ${earlier[0]}`, at: earlier[1], tokens: earlier[2], lifetime: earlier[3] }
+      : undefined,
+  };
+}
