@@ -1,12 +1,15 @@
 /** The HTTP client. It needs only `fetch`, so it runs in browsers too. */
 import type { BuildReply, BuildRequest, CatalogReply, Format, Gate, SessionReply } from "../contract/types.ts";
+import { createPrepare } from "../conversation/prepare.ts";
+import { createFallbackRules } from "./fallback.ts";
 import { withKnownPrefixes } from "./known.ts";
-import { createLastGood } from "./last-good.ts";
+import { withLastGood, withLastGoodInState } from "./last-good.ts";
 import { type ClientOptions, createCall, sessionPath, withQuery } from "./transport.ts";
+import { createReporter } from "./usage.ts";
 
 export type * from "../contract/types.ts";
+export { type Prepared, prepareRequest } from "../conversation/prepare-request.ts";
 export { type ClientErrorCode, PromptgateClientError } from "./error.ts";
-export { type Prepared, prepareRequest } from "./prepare.ts";
 export type { ClientOptions };
 
 /** A request whose `format` types the reply. The client sets `known` by itself. */
@@ -14,7 +17,7 @@ export type ClientRequest<F extends Format = "parts"> = Omit<BuildRequest, "know
 
 export type ClientReply<F extends Format = "parts"> = BuildReply<F> &
   (F extends "parts" ? { prompt: { prefix: string } } : unknown) & {
-    /** The service is down, and this is the session's last good reply, with an empty turn. */
+    /** The service is down, and this is the session's last good reply, without its old time. */
     stale: boolean;
   };
 
@@ -28,31 +31,31 @@ export interface Client extends Gate {
 export function createClient(options: ClientOptions): Client {
   const call = createCall(options);
   const buildParts = withKnownPrefixes((request) => call("POST", "/build", request));
-  const lastGood = createLastGood();
+  const rules = createFallbackRules();
+  const build = withLastGood(
+    (request) => ((request.format ?? "parts") === "parts" ? buildParts(request) : call("POST", "/build", request)),
+    rules,
+  );
+  const reporter = createReporter((request) => call("POST", "/usage", request), options.onUsageError);
 
   return {
+    prepare: createPrepare(withLastGoodInState((request) => call("POST", "/build", request), rules)),
+    reportUsage: reporter.report,
+    close: reporter.flush,
     resolve: (request) => call("POST", "/resolve-mode", request),
-
-    async build<F extends Format>(request: ClientRequest<F>) {
-      const inParts = (request.format ?? "parts") === "parts";
-      const reply = await lastGood.guard(request, () =>
-        inParts ? buildParts(request) : call("POST", "/build", request),
-      );
-      return reply as unknown as ClientReply<F>;
-    },
-
+    build: build as Client["build"],
     preview: (request) => call("POST", "/preview", request),
     getSession: async (key) => call("GET", sessionPath(key)),
 
     async pinSession(key, mode) {
       const session = await call<SessionReply>("PUT", sessionPath(key), { mode });
-      lastGood.forget(key);
+      rules.forget(key);
       return session;
     },
 
     async releaseSession(key) {
       await call("DELETE", sessionPath(key));
-      lastGood.forget(key);
+      rules.forget(key);
     },
 
     listSessions: (query = {}) => call("GET", withQuery("/sessions", query)),

@@ -3,7 +3,6 @@ export interface Recent {
   get(key: string): string | undefined;
   set(key: string, text: string): void;
   delete(key: string): void;
-  keys(): Iterable<string>;
 }
 
 /** Roughly what the map itself spends on an entry, so that many short texts are bounded too. */
@@ -38,5 +37,5 @@ export function createRecent(mostCharacters: number): Recent {
     return text;
   }
 
-  return { get, set, delete: remove, keys: () => texts.keys() };
+  return { get, set, delete: remove };
 }

@@ -8,6 +8,8 @@ export interface ClientOptions {
   /** For a whole call, the reply's body included. The default is 5,000. */
   timeoutMs?: number;
   fetch?: typeof fetch;
+  /** Called when usage reports are refused or cannot be sent, since `reportUsage` never throws. */
+  onUsageError?(error: unknown): void;
 }
 
 export type Call = <T>(method: "GET" | "POST" | "PUT" | "DELETE", path: string, body?: object) => Promise<T>;
@@ -36,7 +38,7 @@ export function createCall({ baseUrl, token, timeoutMs = 5000, fetch: send = fet
     if (bearer) headers.authorization = `Bearer ${bearer}`;
     if (body) headers["content-type"] = "application/json";
     const { status, text } = await exchange(path, { method, headers, body: JSON.stringify(body) });
-    if (status === 204 && method === "DELETE") return undefined as T;
+    if (status === 204 && (method === "DELETE" || path === "/usage")) return undefined as T;
     const reply = parseObject(text);
     if (reply && status === 200) return reply as T;
     const { code, message, issues } = (reply ?? {}) as Partial<ErrorReply>;

@@ -13,3 +13,4 @@ export type {
 } from "./replies.ts";
 export type { BuildRequest, InlineAgent } from "./requests.ts";
 export type { StatsReply } from "./stats.ts";
+export type { ConversationState, PrepareRequest, Step } from "./steps.ts";

@@ -1,8 +1,18 @@
 /** The library: the same resolve, build and preview as the HTTP API, in the caller's process. */
-import { parse, parseRequest } from "../contract/parse.ts";
+import { parse, parseRequest, parseUsageRequest } from "../contract/parse.ts";
 import type { Payload } from "../contract/replies.ts";
 import { PinRequest, SessionParams, SessionsQuery, StatsQuery } from "../contract/requests.ts";
-import type { BuildRequest, CatalogReply, Format, Gate, RequestIn, Warning } from "../contract/types.ts";
+import type {
+  BuildReply,
+  BuildRequest,
+  CatalogReply,
+  Format,
+  Gate,
+  ProviderFormat,
+  RequestIn,
+  Warning,
+} from "../contract/types.ts";
+import { createPrepare } from "../conversation/prepare.ts";
 import { payloadOf } from "../providers/payload.ts";
 import { checkOptions } from "./options.ts";
 import { createService, type ServiceOptions } from "./service.ts";
@@ -15,12 +25,13 @@ export type PromptgateOptions = ServiceOptions;
 
 /** Each method rejects with a `PromptgateError` where the HTTP API would answer with that error. */
 export interface Promptgate extends Gate {
+  /** It counts at once. Await it only to learn of a usage object that cannot be read. */
+  reportUsage(reply: { receipt: string }, usage: unknown): Promise<void>;
   /** A preview's text alone. Without a budget it needs no tokenizer, which takes a second to load. */
   render(request: BuildRequest): Promise<{ prefix: string; session: string; turn: string; warnings: Warning[] }>;
   catalog(): CatalogReply;
   /** Reads the catalog again. What has a fault stays as it last was good, with the cause in `catalog().lastError`. */
   reload(): Promise<void>;
-  close(): Promise<void>;
 }
 
 /**
@@ -32,19 +43,30 @@ export async function createPromptgate(options: PromptgateOptions = {}): Promise
   const service = await createService(options);
   const keyOf = (key: string): string => parse(SessionParams, { key }).key;
 
+  async function build<F extends Format>(request: RequestIn<F>): Promise<BuildReply<F>> {
+    const built = await service.build(parseRequest(request));
+    // The lists are the memos' own, and a caller may well sort or push to what it is given.
+    const { facts } = built;
+    facts.tools = [...facts.tools];
+    facts.removedTools = facts.removedTools.map((tool) => ({ ...tool }));
+    facts.warnings = facts.warnings.map((warning) => ({ ...warning }));
+    facts.cache.changed = [...facts.cache.changed];
+    facts.cache.lifetimes = { ...facts.cache.lifetimes };
+    return Object.assign(facts, payloadOf(built.delivery, built.prompt) as Payload<F>);
+  }
+
   return {
     resolve: async (request) => service.resolve(parseRequest(request)),
 
-    async build<F extends Format>(request: RequestIn<F>) {
-      const built = await service.build(parseRequest(request));
-      // The lists are the memos' own, and a caller may well sort or push to what it is given.
-      const { facts } = built;
-      facts.tools = [...facts.tools];
-      facts.removedTools = facts.removedTools.map((tool) => ({ ...tool }));
-      facts.warnings = facts.warnings.map((warning) => ({ ...warning }));
-      facts.cache.changed = [...facts.cache.changed];
-      facts.cache.lifetimes = { ...facts.cache.lifetimes };
-      return Object.assign(facts, payloadOf(built.delivery, built.prompt) as Payload<F>);
+    build,
+    prepare: createPrepare(async (request) => ({ reply: await build(request as RequestIn<ProviderFormat>) })),
+
+    reportUsage(reply, usage) {
+      const counted = Promise.try(() =>
+        service.reportUsage(parseUsageRequest({ reports: [{ receipt: reply.receipt, usage }] })),
+      );
+      counted.catch(() => {});
+      return counted;
     },
 
     async preview<F extends Format>(request: RequestIn<F>) {

@@ -13,7 +13,7 @@ async function connect() {
       if (line.fault === "down") throw new TypeError("fetch failed");
       if (line.fault) return new Response("<html>", { status: line.fault });
       const response = await fetch(url, init);
-      if ((await response.clone().text()).includes('"prefix":"')) line.prefixesSent++;
+      if ((await response.clone().text()).includes('"prompt":{"prefix":"')) line.prefixesSent++;
       return response;
     },
   });
