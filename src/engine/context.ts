@@ -88,7 +88,7 @@ export function* admitFiles(sent: Context, agent: Agent, run: Run, prefix: Layer
   }
 
   const said = alreadySaid(agent, run, prefix, own);
-  const files = broadestFirst([...project, ...notes]).filter(({ path, content }) => {
+  const isNew = ({ path, content }: Doc): boolean => {
     const ownPath = agent.ungated.find((file) => file.content === content)?.path;
     const twin = said.files.find((file) => file.content === content || file.path === ownPath);
     if (twin)
@@ -96,7 +96,9 @@ export function* admitFiles(sent: Context, agent: Agent, run: Run, prefix: Layer
         fileWarning("file-duplicate", path, `has the same text as the agent's ${twin.path}, and is left out`),
       );
     return !twin;
-  });
+  };
+  const files = broadestFirst(project).filter(isNew);
+  notes = broadestFirst(notes).filter(isNew);
   const newSkills = skills.filter((skill) => {
     const twin = said.skills.get(skill.name);
     if (twin) warnings.push(shadowed(skill, twin));
@@ -104,12 +106,16 @@ export function* admitFiles(sent: Context, agent: Agent, run: Run, prefix: Layer
   });
   const heartbeat = docsIn(gathered.files, "heartbeat");
   const readers = sectionsAfterPrefix(agent);
-  warnings.push(...untaken(readers, "context.files", files), ...untaken(readers, "heartbeat", heartbeat));
+  warnings.push(
+    ...untaken(readers, "context.files", files),
+    ...untaken(readers, "private", notes),
+    ...untaken(readers, "heartbeat", heartbeat),
+  );
   if (newSkills.length > 0 && !anyReads(readers, "context.skills"))
     warnings.push({ code: "file-unused", message: "No section lists context.skills." });
 
   const checklist = heartbeat.length > 0 ? heartbeat : agent.heartbeat;
-  return { visible: { files, skills: newSkills, private: own, heartbeat: checklist }, id, warnings };
+  return { visible: { files, skills: newSkills, private: [...own, ...notes], heartbeat: checklist }, id, warnings };
 }
 
 /** In any mode. What only this run's mode leaves out shows in a preview's reasons. */

@@ -120,6 +120,25 @@ describe("one long prompt", () => {
     expect((await gate.render({ agent: "a" })).prefix).toBe(PROMPT.trimEnd());
   });
 
+  it.each([
+    ["## USER.md\nsecret-1\n### Family\nsecret-2\n\n## MEMORY.md\nsecret-3"],
+    ["## `user.md`\nsecret-1\n## 🧠 MEMORY.md - Notes\nsecret-2\n## memory/2027-01-02.md\nsecret-3"],
+    ["## /home/kim/my work/USER.md\n\n# USER.md - About Kim\nsecret-1\n## Family\nsecret-2\n## Work\nsecret-3"],
+    ["## C:\\bot\\MEMORY.md\n## People\nsecret-1\n## Places\nsecret-2 secret-3"],
+  ])("gives the private files pasted into it to a private audience alone: %j", async (pasted) => {
+    const { gate, created } = await initFrom(`You are Ada.\n\n${pasted}\n\n## TOOLS.md\nUse the till.\n`);
+    const group = await gate.render({ agent: "a", sessionKey: "agent:a:slack:group:1" });
+    expect(group).toMatchObject({ prefix: "You are Ada.\n\n## TOOLS.md\nUse the till.", session: "" });
+    const { session } = await gate.render({ agent: "a", audience: "private" });
+    expect(session.match(/secret-\d/g)).toEqual(["secret-1", "secret-2", "secret-3"]);
+    expect(created.notices[0]).toMatchObject({ kind: "private", line: 3 });
+  });
+
+  it("keeps an instruction about a private file", async () => {
+    const text = "# AGENTS.md\nYou are Ada.\n## Memory\n### MEMORY.md - When to read it\nOnly with Kim.";
+    expect((await (await initFrom(text)).gate.render({ agent: "a" })).prefix).toBe(text);
+  });
+
   it("keeps the built-in plan section beside a heading of that name", async () => {
     const { gate } = await initFrom(PROMPT);
     expect((await gate.render({ agent: "a", plan: true })).prefix).toMatch(/## Plan\n.*# Plan only\n/s);

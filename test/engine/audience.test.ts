@@ -74,6 +74,17 @@ describe("private matter", () => {
     expect(secretsIn(reply)).toEqual([]);
   });
 
+  it.each([null, "private"])(
+    "is presented as private when it is sent in files, to the audience %s",
+    async (audience) => {
+      const gate = await openGate();
+      const files = filesOf({ "AGENTS.md": "Use tabs.", "MEMORY.md": "sent-file" });
+      const { session } = await gate.render({ agent: { id: "a" }, context: { files }, audience });
+      expect(session).toMatch(/^# Project files\n.*Use tabs.*\n# Private notes\n.*Do not repeat.*sent-file/s);
+      expect(session.match(/sent-file/g)).toHaveLength(1);
+    },
+  );
+
   it("leaves the prefix the same for every audience", async () => {
     const gate = await openGate();
     const replies = await Promise.all([null, "private", "shared"].map((audience) => gate.build({ agent, audience })));

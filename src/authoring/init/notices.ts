@@ -3,7 +3,7 @@ import { findImports, looksLikeFile } from "../../engine/files/imports.ts";
 import { finish } from "../../engine/work.ts";
 
 export interface Notice {
-  kind: "date" | "user" | "placeholder" | "import";
+  kind: "private" | "date" | "user" | "placeholder" | "import";
   line: number;
   text: string;
 }

@@ -7,6 +7,7 @@ import { SHIPPED } from "../../catalog/layout.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { normalizeLines } from "../../engine/text.ts";
 import { findNotices, type Notice } from "./notices.ts";
+import { findPrivateParts } from "./private-parts.ts";
 import { proposeModes } from "./propose.ts";
 import { type Piece, splitPrompt } from "./split.ts";
 
@@ -50,9 +51,16 @@ export function planWorkspace(workspace: string): Plan {
 
 /** `omit` is the catalog's own shared sections, which `builtins: false` would leave in. */
 export function planPrompt(source: { name: string; text: string }, shipped: boolean, omit: string[]): Plan {
-  const text = normalizeLines(source.text);
-  const pieces = splitPrompt(text);
-  if (pieces.length === 0) throw fault(source.name, 1, "is empty");
+  const whole = normalizeLines(source.text);
+  const privateParts = findPrivateParts(whole);
+  const isShared = (line: number): boolean => !privateParts.some((it) => line >= it.firstLine && line <= it.lastLine);
+  const pieces = splitPrompt(
+    whole
+      .split("\n")
+      .filter((_, index) => isShared(index + 1))
+      .join("\n"),
+  );
+  if (pieces.length === 0) throw fault(source.name, 1, privateParts.length > 0 ? "has only private files" : "is empty");
   const [surplus, farApart] = [pieces[LIMITS.sections], pieces.find(({ gap }) => gap > MOST_BLANK_LINES)];
   if (surplus) throw fault(source.name, surplus.line, `would make more than ${LIMITS.sections} sections`);
   if (farApart) throw fault(source.name, farApart.line, `has more than ${MOST_BLANK_LINES} blank lines above it`);
@@ -68,7 +76,16 @@ export function planPrompt(source: { name: string; text: string }, shipped: bool
     const id = `${String(index + 1).padStart(digits, "0")}-${slugOf(piece)}`;
     return [`sections/${id}.md`, sectionFile(piece, index)] as const;
   });
-  return { files: new Map([settings, ...sections]), notices: findNotices(text) };
+  const privateFiles = Map.groupBy(privateParts, ({ file }) => file)
+    .entries()
+    .map(([file, parts]) => [file, `${parts.map(({ text }) => text).join("\n\n")}\n`] as const);
+  const moved = privateParts.map(({ file, firstLine, lastLine }): Notice => {
+    return { kind: "private", line: firstLine, text: `down to line ${lastLine}, now in ${file}` };
+  });
+  return {
+    files: new Map([settings, ...sections, ...privateFiles]),
+    notices: [...moved, ...findNotices(whole).filter(({ line }) => isShared(line))],
+  };
 }
 
 function slugOf({ kind, headings }: Piece): string {

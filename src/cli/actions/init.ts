@@ -13,6 +13,8 @@ import { counted, shellWord } from "../output/words.ts";
 const AGENT_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
 const MOST_NOTICES_SHOWN = 10;
 const ADVICE: Record<Notice["kind"], string> = {
+  private:
+    "These lines are private files, which now reach only a private audience. See that each ends where it should.",
   date: "These lines look like dates. One that changes spoils the cache: delete it, and send it as context.now.",
   user: "These lines seem to name a user, and every user gets this prefix. Send that as context.memory.",
   placeholder: "These lines look like placeholders. Literal text fills none in: send the values in the context.",
@@ -51,7 +53,7 @@ async function originOf(path: string | undefined): Promise<Origin> {
 function headline({ folder, files }: Created, origin: Origin): string {
   if (origin.kind === "nothing") return inertLine(`Wrote ${folder}: ${files.join(", ")}.`);
   if (origin.kind === "workspace") return inertLine(`Wrote ${folder}, which points at ${origin.path}.`);
-  const sections = counted(files.length - 1, "section");
+  const sections = counted(files.filter((file) => file.startsWith("sections/")).length, "section");
   return inertLine(`Wrote ${folder}: ${sections} from ${origin.name}. Each file says why it got its modes.`);
 }
 
