@@ -1,7 +1,7 @@
 /** `npm run bench` runs the usual ones, `npm run bench -- all` every one, and `npm run bench -- NAME…` those named. */
 import { availableParallelism, cpus } from "node:os";
 
-const USUAL = { warm: "http", real: "http", library: "library", day: "day", catalog: "catalog" };
+const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", catalog: "catalog" };
 const MODULES: Record<string, string> = {
   ...USUAL,
   routes: "http",

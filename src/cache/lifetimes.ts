@@ -10,6 +10,7 @@ type Costs = Record<Retention, number>;
 
 export type CostsByPart = Record<keyof Lifetimes, Costs | undefined>;
 
+const PARTS = ["tools", "prefix", "history"] as const;
 const FEWEST_CALLS = { tools: 2, prefix: 2, history: 8 };
 /** Another lifetime must beat `short` by this share, so that old evidence and noise decide nothing. */
 const MARGIN = 0.01;
@@ -50,11 +51,7 @@ export function cheapestLifetimes(costs: CostsByPart, offer: Offer): Lifetimes {
     const { tools, prefix, history } = lifetimes;
     if (!offer.includes(tools) || (!costs.history && history !== "short") || (!costs.prefix && prefix === "off"))
       continue;
-    // A warm prefix costs next to nothing under either lifetime, so its margin is a share of its plain price.
-    const margins =
-      (tools === "short" ? 0 : (costs.tools?.off ?? 1)) +
-      (prefix === "short" ? 0 : (costs.prefix?.off ?? 1)) +
-      (history === "short" ? 0 : (costs.history?.short ?? 1));
+    const margins = PARTS.reduce((sum, part) => sum + (lifetimes[part] === "short" ? 0 : (costs[part]?.short ?? 1)), 0);
     const cost = totalCost(costs, lifetimes) + MARGIN * margins;
     if (cost < least) [best, least] = [lifetimes, cost];
   }

@@ -4,7 +4,7 @@
  * It ignores what stores and frameworks change without changing the meaning: the order of fields, null and absent
  * fields, cache markers, and whether one text is a string or a list of one block.
  */
-import { type Block, MARKER_FIELDS } from "./formats/blocks.ts";
+import type { Block } from "./formats/blocks.ts";
 
 /** Counts the characters that pass, for an estimate of tokens. */
 export interface Size {
@@ -34,22 +34,38 @@ export function digestOf(value: unknown, size: Size = { characters: 0 }): number
   if (value instanceof URL || value instanceof Date) return digestOf(value.toJSON(), size);
   for (const field in value) {
     const held = (value as Block)[field];
-    if (held == null || MARKER_FIELDS.includes(field) || (field === "type" && isText(held))) continue;
+    if (held == null || isMarker(field) || (field === "type" && isText(held))) continue;
     const isShorthand = typeof held === "string" && (field === "content" || field === "output");
     digest = (digest + mix(digestOfText(field), digestOf(isShorthand ? [{ text: held }] : held, size))) | 0;
   }
   return digest;
 }
 
+function isMarker(field: string): boolean {
+  return field === "cache_control" || field === "prompt_cache_breakpoint";
+}
+
 function isText(type: unknown): boolean {
   return type === "text" || type === "input_text";
 }
 
+const encoder = new TextEncoder();
+const words = new Int32Array(16_384);
+const bytes = new Uint8Array(words.buffer);
+
+/** Long text is read four bytes at a time, which is several times faster than by characters. */
 function digestOfText(text: string): number {
   let digest = text.length;
-  let at = text.length % 2;
-  if (at) digest = mix(digest, text.charCodeAt(0));
-  for (; at < text.length; at += 2) digest = mix(digest, text.charCodeAt(at) | (text.charCodeAt(at + 1) << 16));
+  if (text.length < 40) {
+    for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+    return digest;
+  }
+  for (let rest = text; rest; ) {
+    const { read, written } = encoder.encodeInto(rest, bytes);
+    for (let at = written; at % 4 > 0; at++) bytes[at] = 0;
+    for (let at = 0; at < written / 4; at++) digest = mix(digest, words[at] ?? 0);
+    rest = rest.slice(read);
+  }
   return digest;
 }
 

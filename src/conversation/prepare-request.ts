@@ -7,7 +7,7 @@ import { blocksOf, hasText, type Message, withoutMarkers } from "./formats/block
 import type { Format } from "./formats/format.ts";
 import { FORMATS } from "./formats/index.ts";
 import { layOut, systemIn, targetOf } from "./layout.ts";
-import { currentRun, joinParts, newInLoop, partsOf } from "./turn.ts";
+import { currentRun, joinParts, partsOf } from "./turn.ts";
 
 export interface Prepared<Request, Item> {
   /** The fields to spread into the SDK's call. */
@@ -77,5 +77,5 @@ function turnToAdd(format: Format, { turn, turnSections }: Reply<ProviderFormat>
   if (!inLoop) return said.at(-1)?.endsWith(turn) ? "" : turn;
   // A section is known by its first line. It may have changed since it was said, and changed back.
   const latest = (text: string): string | undefined => said.findLast((it) => it.includes(text.split("\n", 1)[0] ?? ""));
-  return joinParts(newInLoop(partsOf(turn, turnSections), ({ text }) => latest(text)?.includes(text) ?? false));
+  return joinParts(partsOf(turn, turnSections).filter(({ text }) => !latest(text)?.includes(text)));
 }

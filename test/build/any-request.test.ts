@@ -3,12 +3,12 @@ import { describe, expect, it } from "vitest";
 import { LAYERS } from "../../src/contract/codes.ts";
 import { createPromptgate } from "../../src/service/index.ts";
 import { openGate, tempFolder } from "../support/catalog.ts";
-import { trueTokens, withoutMemoized } from "../support/prompts.ts";
+import { comparable, trueTokens } from "../support/prompts.ts";
 import { request, TELLING_SECTIONS, walk } from "./arbitrary-requests.ts";
 
 /** A budget may be refused, and the refusal is then the result. Anything else fails the test. */
 const outcome = (reply) =>
-  reply.then(withoutMemoized, (error) => {
+  reply.then(comparable, (error) => {
     if (error.code !== "over-budget") throw error;
     return { refused: error.message };
   });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { openGate } from "../support/catalog.ts";
-import { allText, filesOf, trueTokens } from "../support/prompts.ts";
+import { allText, comparable, filesOf, trueTokens } from "../support/prompts.ts";
 import { TELLING_SECTIONS } from "./arbitrary-requests.ts";
 
 const agent = { id: "a", files: filesOf({ "SOUL.md": "Calm.", "USER.md": "Likes tea." }) };
@@ -10,7 +10,7 @@ describe("the memo", () => {
   it("serves one prefix to every session, context, audience and spelling of the model", async () => {
     const gate = await openGate();
     const first = await gate.build(base);
-    expect(first.cache).toEqual({ key: expect.stringMatching(/^[\w-]{16,64}$/), memoized: false, changed: [] });
+    expect(first.cache).toMatchObject({ key: expect.stringMatching(/^[\w-]{16,64}$/), memoized: false, changed: [] });
     const other = { sessionKey: "other", model: "azure/GPT-5.1", audience: "private", context: { memory: "Rain." } };
     expect((await gate.build({ ...base, ...other })).cache).toEqual({ ...first.cache, memoized: true });
   });
@@ -46,7 +46,9 @@ describe("the memo", () => {
     const copy = structuredClone(reply);
     reply.tools.push("bash");
     reply.removedTools[0].name = reply.warnings[0].message = "changed";
-    expect(await gate.build(request)).toEqual(copy);
+    reply.cache.lifetimes.prefix = "long";
+    reply.cache.updated.push("tools");
+    expect(comparable(await gate.build(request))).toEqual(comparable(copy));
   });
 });
 

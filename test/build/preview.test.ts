@@ -41,10 +41,11 @@ describe("a preview", () => {
       boundaries: "mode",
       shell: "needs-tool",
       role: "child",
-      private: "audience",
       heartbeat: "run-kind",
       persona: "empty",
     });
+    const { sections: ofGroup } = await gate.preview({ agent: "assistant", audience: "shared" });
+    expect(ofGroup.find(({ id }) => id === "private").reason).toBe("audience");
     const sections = [{ id: "own", modes: ["full"], text: "Own." }];
     expect(await reasons({ id: "a", builtins: false, sections })).toMatchObject({ identity: "builtins-off" });
   });

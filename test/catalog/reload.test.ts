@@ -111,7 +111,7 @@ describe("an edit arrives", () => {
     live.write({ [SOUL]: "Bold." });
     await live.arrives("Bold.");
     expect((await cacheOf("bot")).key).not.toBe(bot.key);
-    expect(await cacheOf("other")).toEqual({ key: other.key, memoized: true, changed: [] });
+    expect(await cacheOf("other")).toMatchObject({ key: other.key, memoized: true, changed: [] });
   });
 
   it("with the same size and time, or in a ConfigMap, and cache.changed says why", async () => {

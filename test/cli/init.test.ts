@@ -106,7 +106,8 @@ describe("one long prompt", () => {
 
   it.each(["assistant", "coder"])("takes nothing from the shipped %s, and raises no warning", async (agent) => {
     const { gate } = await initFrom(PROMPT, agent);
-    expect(await gate.render({ agent, mode: "full", runKind: "heartbeat", audience: "private" })).toEqual({
+    expect((await gate.render({ agent, mode: "full", runKind: "heartbeat" })).turn).toBe("");
+    expect(await gate.render({ agent, audience: "private" })).toEqual({
       prefix: PROMPT.trimEnd(),
       session: "",
       turn: "",

@@ -55,7 +55,7 @@ describe("promptgate preview", () => {
         notes: "hello",
       },
     });
-    expect(JSON.parse(stdout)).toEqual(expected);
+    expect(JSON.parse(stdout)).toEqual({ ...expected, receipt: expect.any(String) });
   });
 
   it("explains a child that inherits from the request in --parent", async () => {

@@ -4,8 +4,8 @@ import { createRecent } from "../../src/client/recent.ts";
 import { openApp } from "../support/app.ts";
 
 /** A client of a real service, over a line that the test can watch and cut. */
-async function connect() {
-  const baseUrl = await (await openApp()).listen();
+async function connect(files?) {
+  const baseUrl = await (await openApp(files)).listen();
   const line = { fault: undefined, prefixesSent: 0 };
   const client = createClient({
     baseUrl,
@@ -47,27 +47,59 @@ describe("known prefixes", () => {
 });
 
 describe("while the service is down", () => {
-  it.each(["down", 500, 502, 503])("a session gets its last text, marked stale, with no turn (%s)", async (fault) => {
+  it.each(["down", 500, 502, 503])(
+    "a session gets its last text, marked stale, without the old time (%s)",
+    async (fault) => {
+      const { client, line } = await connect();
+      await client.build(chat);
+      const good = await client.build(chat);
+      line.fault = fault;
+      const later = {
+        context: { now: "09:05", memory: "Tea." },
+        sessionKey: chat.sessionKey,
+        agent: "assistant",
+      };
+      expect(await client.build(later)).toMatchObject({
+        stale: true,
+        prompt: { prefix: good.prompt.prefix, session: expect.stringContaining("Tea."), turn: "" },
+        tools: good.tools,
+        tokens: { turn: 0, total: good.tokens.total - good.tokens.turn },
+      });
+      line.fault = undefined;
+      expect(await client.build(later)).toMatchObject({
+        stale: false,
+        prompt: { turn: expect.stringContaining("09:05") },
+      });
+    },
+  );
+
+  it("a heartbeat keeps its checklist and its notes", async () => {
     const { client, line } = await connect();
+    const beat = (now) => ({ ...chat, runKind: "heartbeat", context: { now, notes: "Never refund." } });
+    const good = await client.build(beat("09:00"));
+    line.fault = "down";
+    const { prompt, turnSections } = await client.build(beat("09:30"));
+    expect(prompt.turn).toMatch(/HEARTBEAT_OK.*Never refund/s);
+    expect(prompt.turn).toBe(good.prompt.turn.replace("Current time: 09:00\n\n", ""));
+    expect(turnSections.map(({ start, end }) => prompt.turn.slice(start, end)).join("\n\n")).toBe(prompt.turn);
+  });
+
+  it("a turn with the time among its instructions fails at another time", async () => {
+    const section = "---\nmodes: [full]\nlayer: turn\n---\nIt is {{ context.now }}.\nWake nobody before 08:00.";
+    const { client, line } = await connect({ "sections/now.md": section });
     await client.build(chat);
-    const good = await client.build(chat);
-    line.fault = fault;
-    const later = {
-      context: { now: "09:05", notes: "New.", memory: "Tea." },
-      sessionKey: chat.sessionKey,
-      agent: "assistant",
-    };
-    expect(await client.build(later)).toMatchObject({
-      stale: true,
-      prompt: { prefix: good.prompt.prefix, session: expect.stringContaining("Tea."), turn: "" },
-      tools: good.tools,
-      tokens: { turn: 0, total: good.tokens.total - good.tokens.turn },
-    });
-    line.fault = undefined;
-    expect(await client.build(later)).toMatchObject({
-      stale: false,
-      prompt: { turn: expect.stringContaining("09:05") },
-    });
+    line.fault = "down";
+    expect((await client.build(chat)).prompt.turn).toContain("Wake nobody");
+    await expect(client.build({ ...chat, context: { memory: "Tea.", now: "09:05" } })).rejects.toThrow("reached");
+  });
+
+  it("a session that has become shared gets no text from before", async () => {
+    const { client, line } = await connect();
+    const room = { ...chat, sessionKey: "room-77" };
+    await client.build(room);
+    await client.build({ ...room, runKind: "cron", audience: "shared" });
+    line.fault = "down";
+    await expect(client.build(room)).rejects.toMatchObject({ code: "unreachable" });
   });
 
   it("a provider's request comes back as it was sent, whatever the caller did to it", async () => {
@@ -76,7 +108,7 @@ describe("while the service is down", () => {
     const good = await client.build(request);
     const system = good.request.system.splice(0);
     line.fault = "down";
-    expect(await client.build(request)).toMatchObject({ stale: true, request: { system }, turn: "" });
+    expect(await client.build(request)).toMatchObject({ stale: true, request: { system }, turn: good.turn });
   });
 
   it("a request that differs in anything else fails", async () => {
@@ -93,6 +125,7 @@ describe("while the service is down", () => {
       { model: "gpt-5" },
       { format: "text" },
       { context: { memory: "Coffee." } },
+      { context: { ...chat.context, notes: "Never refund." } },
     ];
     for (const change of changes)
       await expect(client.build({ ...chat, ...change })).rejects.toMatchObject({ code: "unreachable" });
@@ -137,7 +170,7 @@ describe("while the service is down", () => {
 describe("the client's memory", () => {
   it("lets go of the oldest sessions past its bound", async () => {
     let down = false;
-    const body = JSON.stringify({ text: "x".repeat(1_000_000), tokens: {} });
+    const body = JSON.stringify({ text: "x".repeat(1_000_000), turn: "", turnSections: [], tokens: {} });
     const client = createClient({
       baseUrl: "http://127.0.0.1",
       fetch: async () => new Response(body, { status: down ? 503 : 200 }),
@@ -155,6 +188,6 @@ describe("the client's memory", () => {
     recent.get("a");
     recent.set("d", "x".repeat(1000));
     recent.set("e", "x".repeat(4000));
-    expect([...recent.keys()]).toEqual(["c", "a", "d"]);
+    expect(["a", "b", "c", "d", "e"].filter(recent.get)).toEqual(["a", "c", "d"]);
   });
 });

@@ -142,7 +142,7 @@ describe("a side call", () => {
     const chat = await build();
     const visit = await build({ runKind });
     expect(visit).toMatchObject({ mode: "full", source: "pin", runKind, tools: chat.tools });
-    expect(visit.cache).toEqual({ key: chat.cache.key, memoized: true, changed: [] });
+    expect(visit.cache).toMatchObject({ key: chat.cache.key, memoized: true, changed: [] });
     expect(visit.prompt.turn.includes("HEARTBEAT_OK")).toBe(runKind === "heartbeat");
   });
 

@@ -10,6 +10,7 @@ import {
 } from "../../src/contract/replies.ts";
 import { StatsReply } from "../../src/contract/stats.ts";
 import { openApp } from "../support/app.ts";
+import { STOPPED_CLOCK } from "../support/catalog.ts";
 
 const at = (key) => `/sessions/${encodeURIComponent(key)}`;
 
@@ -31,7 +32,7 @@ describe("prompts", () => {
   });
 
   it("gives the same preview by query as by body", async () => {
-    const { app, post } = await openApp();
+    const { app, post } = await openApp(undefined, STOPPED_CLOCK);
     const body = { agent: "coder", mode: "task", model: "gpt-5.6", tools: ["Bash", "Read"] };
     await post("/preview", body);
     const byQuery = await app.inject("/preview?agent=coder&mode=task&model=gpt-5.6&tools=Bash,%20Read");

@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { FORMATS, MODES, RETENTIONS } from "../../src/contract/codes.ts";
 import { BuildReply, PreviewReply } from "../../src/contract/replies.ts";
 import { openApp } from "../support/app.ts";
-import { openGate } from "../support/catalog.ts";
+import { openGate, STOPPED_CLOCK } from "../support/catalog.ts";
 import { megabytesKeptBy } from "../support/heap.ts";
 
 const awkward = fc.constantFrom('"', "\\", "\n", "\u2028", "\u0000", "é", "語", "😀", "\ud83e", "~0", "$&", "word ");
@@ -27,7 +27,7 @@ it.each([
   ["build", BuildReply],
   ["preview", PreviewReply],
 ])("splices a %s that parses to the schema, and equals the library's", async (call, schema) => {
-  const [{ post }, gate] = await Promise.all([openApp(), openGate()]);
+  const [{ post }, gate] = await Promise.all([openApp(undefined, STOPPED_CLOCK), openGate(undefined, STOPPED_CLOCK)]);
   const property = fc.property(request, async (body) => {
     const reply = await post(`/${call}`, body);
     expect(Number(reply.headers["content-length"])).toBe(reply.rawPayload.length);

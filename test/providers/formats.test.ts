@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { FORMATS, RETENTIONS } from "../../src/contract/codes.ts";
 import { BuildReply } from "../../src/contract/replies.ts";
 import { openApp } from "../support/app.ts";
-import { openGate } from "../support/catalog.ts";
+import { openGate, STOPPED_CLOCK } from "../support/catalog.ts";
 import { findAll } from "./limits.ts";
 
 const context = { memory: "Prefers tea.", now: "09:00" };
@@ -180,8 +180,8 @@ describe("provider formats", () => {
   });
 
   it("are the same over HTTP, where the texts are spliced in, as in the library", async () => {
-    const { post } = await openApp();
-    const gate = await openGate();
+    const { post } = await openApp(undefined, STOPPED_CLOCK);
+    const gate = await openGate(undefined, STOPPED_CLOCK);
     const memory = '"Quoted" \\ 한국어 🙂 $& \u2028'.repeat(40);
     for (const model of ["claude-opus-5", "gpt-5.6-sol", "llama3"]) {
       for (const format of FORMATS) {

@@ -44,6 +44,7 @@ describe("the figures in stats", () => {
       builds: 2,
       tokens: { total, mean: total / 2, max: dated.tokens.total },
       tokensSaved: 0,
+      sessionTokensSaved: 0,
       prefixes: 1,
     });
     expect(stats.modes.minimal.tokensSaved).toBe(3 * (beatInFull.tokens.prefix - beat.tokens.prefix));
@@ -74,7 +75,7 @@ describe("a prefix's verdict", () => {
     ["a small prefix", { ...sonnet, mode: "minimal" }, [0, 1], "below-minimum", 0.5],
     ["retention off", { ...sonnet, retention: "off" }, [0, 1], "caching-off", 0],
     ["Claude with no marker", { ...sonnet, format: "openai-chat" }, [0, 1], "caching-off", 0],
-    ["a model with no terms", { model: "llama3" }, [0, 1], "unknown-model", 0],
+    ["a model with no terms", { model: "llama3" }, [0, 1], "unknown-model", 0.5],
   ])("for %s", async (_name, request, minutes, verdict, warmShare) => {
     expect(await prefixAfter(request, ...minutes)).toMatchObject({ verdict, warmShare, builds: minutes.length });
   });
@@ -93,7 +94,7 @@ describe("a prefix's verdict", () => {
 
   it("says when a small prefix costs more than the full one, and that tools are not seen", async () => {
     const request = { model: "claude-opus-4-8", runKind: "heartbeat" };
-    const busy = await prefixAfter({ ...request, model: "claude-sonnet-5-5" }, ...Array(200).keys());
+    const busy = await prefixAfter({ ...request, model: "claude-sonnet-5-5", agent: "coder" }, ...Array(200).keys());
     expect(busy.reason).toMatch(/below the model's minimum of 512.*would cost less.*Tool schemas/);
     expect(busy.estimatedDollars.withModesAndCache).toBeGreaterThan(busy.estimatedDollars.withCacheOnly);
     expect((await prefixAfter(request, 0, 30, 60)).reason).not.toContain("would cost less");

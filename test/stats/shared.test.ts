@@ -7,12 +7,13 @@ import { createRedisStats } from "../../src/stats/redis.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
 
 const KEY = "promptgate:stats:1";
-const model = { id: "claude", facts: { shortLifetime: 300, cacheRead: 0.1 } } as BuildEvent["model"];
+const terms = { minimum: 0, lifetime: 300, write: 1.25, read: 0.1 };
 
-function build(more: Partial<BuildEvent> = {}): BuildEvent {
-  const counts = { tokens: 10, prefixTokens: 8, fullTokens: 20, memoized: true, changed: [] };
-  const what = { agent: "a", inline: false, mode: "task", runKind: "cron", retention: "short", cacheKey: "k" } as const;
-  return { at: 0, model, ...what, ...counts, ...more };
+function build({ tokens = 10, ...more } = {}): BuildEvent {
+  const counts = { tokens: { total: tokens, prefix: 8, tools: null }, fullTokens: 20, sessionTokensSaved: 1 };
+  const cache = { terms, retention: "short", cacheKey: "k", toolsHash: "", belowMinimum: false, autoSaves: 0.5 };
+  const what = { agent: "a", inline: false, mode: "task", runKind: "cron", model: "claude" };
+  return { at: 0, memoized: true, changed: [], ...what, ...cache, ...counts, ...more };
 }
 
 const buildsIn = ({ agents }: Ledger) =>
@@ -22,7 +23,7 @@ async function openStats(url: string, since = 0) {
   const redis = await connect(url);
   const stats = createRedisStats(redis, since);
   onTestFinished(stats.close);
-  return { redis, ...stats };
+  return { redis, ...stats, read: async () => (await stats.read()).ledger };
 }
 
 it("adds up batches from two replicas to what one would have counted, warm builds too", async () => {

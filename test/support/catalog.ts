@@ -27,6 +27,9 @@ export function tempFolder(files: Files = {}) {
 /** Checking the rules, and making room for 100,000 pins, would take most of a test's time. */
 export const QUICK = { rules: false, maxPins: 5000 };
 
+/** A receipt has the time in it, so two replies are equal only at the same time. */
+export const STOPPED_CLOCK = { clock: () => 0 };
+
 /** The library over the shipped catalog, with `files` laid over it. Rules are checked only where a test asks. */
 export async function openGate(files?: Files, options: PromptgateOptions = {}) {
   const gate = await createPromptgate({ templates: files && tempFolder(files), ...QUICK, ...options });

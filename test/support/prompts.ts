@@ -40,9 +40,10 @@ export const allText = ({ prompt }: BuildReply) => [prompt.prefix, prompt.sessio
 
 export const codesOf = ({ warnings }: Pick<BuildReply, "warnings">) => warnings.map(({ code }) => code);
 
-/** A reply without the one field that depends on what the process has built before. */
-export const withoutMemoized = <T extends Pick<BuildReply, "cache">>(reply: T) => ({
+/** A reply without the fields that depend on the time, and on what the process has built before. */
+export const comparable = <T extends Pick<BuildReply, "cache">>(reply: T) => ({
   ...reply,
+  receipt: undefined,
   cache: { ...reply.cache, memoized: undefined },
 });
 

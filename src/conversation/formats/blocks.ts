@@ -36,7 +36,6 @@ export function markLastBlock(
   return at === -1 ? undefined : blocks.toSpliced(at, 1, ...marked(blocks[at] as Block, marker));
 }
 
-export const MARKER_FIELDS = ["cache_control", "prompt_cache_breakpoint"];
 /** Where blocks hold other blocks. A tool's `input` is the model's own data, and is never searched. */
 const HOLDERS = ["content", "output", "source"];
 
