@@ -1,8 +1,13 @@
-"""Prints an Anthropic request body for a cron job. With promptgate running: python3 examples/build.py"""
+"""Two messages of one chat over plain HTTP. With promptgate running: python3 examples/build.py
+
+It prints each Anthropic request body on a line, and calls no provider. Between the two messages the recalled
+memory changes. `after` makes that an update at the end, so the second request extends the first.
+"""
 
 import json
 import os
 import sys
+from copy import deepcopy
 from datetime import datetime
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -22,23 +27,42 @@ def build(body: dict) -> dict:
         sys.exit("{code}: {message}".format_map(json.load(error)))
 
 
-reply = build(
-    {
-        "agent": "assistant",
-        "sessionKey": "agent:assistant:cron:briefing",
-        "model": MODEL,
-        "tools": [],
-        "format": "anthropic",
-        "context": {"now": datetime.now().astimezone().isoformat(timespec="minutes")},
-    }
-)
+def text(*texts: str) -> list[dict]:
+    return [{"type": "text", "text": each} for each in texts if each]
 
-# The history's last block takes the same marker as the system text, and the turn goes after it.
-content = [{"type": "text", "text": "Write today's briefing."}]
-if marker := reply["request"]["system"][0].get("cache_control"):
-    content[-1]["cache_control"] = marker
-if reply["turn"]:
-    content.append({"type": "text", "text": reply["turn"]})
 
-messages = [{"role": "user", "content": content}]
-print(json.dumps({"model": MODEL, "max_tokens": 1024, **reply["request"], "messages": messages}, indent=2))
+system, receipt = [], None
+own, sent = [], []  # The chat's own messages, and the same with promptgate's turns and updates.
+
+for question, memory in [("Plan my week.", "Works from home."), ("Add the dentist.", "The dentist is on Friday.")]:
+    now = datetime.now().astimezone().isoformat(timespec="minutes")
+    reply = build(
+        {
+            "agent": "assistant",
+            "sessionKey": "agent:assistant:main",
+            "model": MODEL,
+            "tools": [],
+            "format": "anthropic",
+            "context": {"memory": memory, "now": now},
+            "after": receipt,
+        }
+    )
+    if not reply["continued"]:
+        # New system text. Earlier updates are out of date, and so is any thinking block in the history.
+        system, sent = reply["request"]["system"], list(own)
+
+    placement, update = reply["placement"], reply["update"]
+    as_user = placement["updateRole"] == "user"
+    added = [{"role": "user", "content": text(question, update if as_user else "", reply["turn"])}]
+    if update and not as_user:
+        added.append({"role": "system", "content": text(update)})
+
+    marked = deepcopy(added)
+    marked[0]["content"][0] |= placement["markers"]["history"] or {}
+    print(json.dumps({"model": MODEL, "max_tokens": 1024, "system": system, "messages": sent + marked}))
+
+    # Keep the receipt only once the model has answered. After a failed call, the old one brings the update again.
+    answer = {"role": "assistant", "content": text("Done.")}
+    own += [{"role": "user", "content": text(question)}, answer]
+    sent += [*added, answer]
+    receipt = reply["receipt"]

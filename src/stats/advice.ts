@@ -39,24 +39,21 @@ function costsOf(accounts: readonly Account[]): { paid: number; excess: number }
 function aboutModes(accounts: readonly Account[]): Finding[] {
   const lighter = accounts.filter(({ mode }) => mode !== "full");
   const kindsOf = (some: Account[]): string => listNames(new Set(some.map(({ runKind }) => runKind)));
+  if (lighter.length === 0) return [];
+  // One prompt is warm because every run uses it, so the runs are judged together. A miss of ours has its own advice.
+  const misses = Object.entries(sumOf(accounts).misses).filter(([cause]) => cause !== "expired");
+  const excess = costsOf(accounts).excess - misses.reduce((sum, [, { dollars }]) => sum + dollars, 0);
+  const setting = 'mode: "full"';
   const findings: Finding[] = [];
 
   const small = lighter.filter(({ sums }) => 2 * sums.buildsBelowMinimum > sums.builds);
-  if (small.length > 0) {
+  if (costsOf(small).excess > 0) {
     const message = `The tools and prefix of ${kindsOf(small)} runs are below the model's cache minimum, so each run pays for them in full, and a larger prompt that stays cached costs less. Send these runs in full mode, or on the chat's session key.`;
-    findings.push({ code: "below-minimum", message, setting: 'mode: "full"', dollars: costsOf(small).excess });
+    // In full mode they would keep the prompt warm for the other runs too.
+    findings.push({ code: "below-minimum", message, setting, dollars: Math.max(excess, costsOf(small).excess) });
   }
-  // One prompt is warm because every run uses it, so the runs are judged together. A miss of ours has its own advice.
-  const { misses } = sumOf(accounts);
-  const ofMisses = Object.entries(misses).reduce(
-    (sum, [cause, { dollars }]) => (cause === "expired" ? sum : sum + dollars),
-    0,
-  );
-  if (lighter.length > 0) {
-    const message = `Modes cost this agent more than one full prompt would. Its ${kindsOf(lighter)} runs come often enough to keep one prompt cached for all runs. Send them in full mode, or on the chat's session key.`;
-    const dollars = costsOf(accounts).excess - ofMisses;
-    findings.push({ code: "modes-cost-more", message, setting: 'mode: "full"', dollars });
-  }
+  const message = `Modes cost this agent more than one full prompt would. Its ${kindsOf(lighter)} runs come often enough to keep one prompt cached for all runs. Send them in full mode, or on the chat's session key.`;
+  findings.push({ code: "modes-cost-more", message, setting, dollars: excess });
   return findings;
 }
 

@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
+import { linesOf } from "../conversation/shapes.ts";
 import * as limits from "../providers/limits.ts";
 import { startProviders } from "../providers/mock.ts";
 import { openApp } from "../support/app.ts";
@@ -29,18 +30,23 @@ describe("the examples", () => {
       "agent:assistant:subagent:trains: task: Done.",
       "agent:assistant:heartbeat: minimal: Done.",
       "agent:assistant:cron:briefing: task: Done.",
+      "5 calls are in the bill.",
     ]);
     const [first, second, child] = accepted;
     expect(second.system).toEqual(first.system);
-    expect(second.messages).toHaveLength(3);
+    expect(second.messages.map(({ role }) => role)).toEqual(["user", "assistant", "user", "system"]);
     expect(child.tools.map(({ name }) => name)).toEqual(["read", "web_search"]);
   });
 
-  it("the Python script makes a request within Anthropic's limits", async () => {
-    const body = JSON.parse((await run("python3", ["examples/build.py"])).stdout);
-    limits.anthropic(body);
-    expect(limits.findAll(body, "cache_control")).toHaveLength(2);
-    expect(body.messages[0].content[1].text).toMatch(/\d{4}-\d\d-\d\dT/);
+  it("the Python script's second request has the new recall, and extends the first", async () => {
+    const bodies = (await run("python3", ["examples/build.py"])).stdout.split("\n").map((line) => JSON.parse(line));
+    for (const body of bodies) {
+      limits.anthropic(body);
+      expect(limits.findAll(body, "cache_control")).toHaveLength(3);
+    }
+    const [first, second] = bodies.map(linesOf);
+    expect(second.slice(0, first.length)).toEqual(first);
+    expect(second.at(-1)).toMatch(/^system: .*on Friday/s);
   });
 
   it("the Python script names the cause of a refusal", async () => {

@@ -45,7 +45,11 @@ export function anthropic(body) {
     check(block.type !== "text" || block.text.trim(), "blank text");
     check(!(block.type.endsWith("thinking") && block.cache_control), "marker on thinking");
   }
-  for (const [at, { content }] of body.messages.entries()) {
+  for (const [at, { role, content }] of body.messages.entries()) {
+    const [before, after] = [body.messages[at - 1]?.role, body.messages[at + 1]?.role ?? "assistant"];
+    check(role !== "system" || (before === "user" && after === "assistant"), "a misplaced system message");
+    check(role !== "system" || /opus-(4-8|5)|fable|(sonnet|haiku)-5-5/.test(body.model), "no system role");
+    check(content.length > 0, "an empty message");
     const types = listOf(content).map(({ type }) => type);
     check(!types.includes("text") || types.lastIndexOf("tool_result") < types.indexOf("text"), "text before a result");
     for (const { signature } of listOf(content).filter(({ type }) => type === "thinking"))
@@ -57,7 +61,8 @@ function openAi(body, list: string, lifetimes: string[]) {
   const isOpenAi = /^(gpt-\d|o\d)/.test(body.model);
   const isNew = /^gpt-(5\.[6-9]|[6-9])/.test(body.model);
   const isOpenRouter = body.model.startsWith("openrouter/");
-  const fields = isOpenAi ? ["prompt_cache_key", "prompt_cache_retention"] : isOpenRouter ? ["prompt_cache_key"] : [];
+  const takesKey = isOpenRouter || body.model.startsWith("mistral");
+  const fields = isOpenAi ? ["prompt_cache_key", "prompt_cache_retention"] : takesKey ? ["prompt_cache_key"] : [];
   only(body, "model", "tools", list, ...fields, ...(isNew ? ["prompt_cache_options"] : []));
   check((body.prompt_cache_key ?? "").length <= 64, "key too long");
   check(!body.prompt_cache_retention || /^gpt-(4\.1|5|5\.[1-5])$/.test(body.model), "no 24h retention");
@@ -76,11 +81,14 @@ function openAi(body, list: string, lifetimes: string[]) {
 export function openAiChat(body) {
   const takesParts = openAi(body, "messages", ["30m"]);
   check(takesParts || typeof body.messages[0].content === "string", "the system message must be a string");
-  for (const [at, { role }] of body.messages.entries())
+  for (const [at, { role }] of body.messages.entries()) {
+    const before = body.messages[at - 1]?.role;
+    check(role !== "tool" || ["assistant", "tool"].includes(before), "a result apart from its call");
     check(
-      role !== "tool" || ["assistant", "tool"].includes(body.messages[at - 1].role),
-      "a result apart from its call",
+      !body.model.includes("mistral") || before !== "tool" || role === "tool" || role === "assistant",
+      "text after a result",
     );
+  }
 }
 
 export function openAiResponses(body) {

@@ -5,11 +5,13 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import * as limits from "./limits.ts";
 
+const usage = { input_tokens: 10, output_tokens: 2 };
+
 function answer(path: string, body) {
   if (path === "/v1/messages") {
     limits.anthropic(body);
     const thinking = { type: "thinking", thinking: "Hm.", signature: limits.signatureOf(body.system, body.messages) };
-    return { type: "message", role: "assistant", content: [thinking, { type: "text", text: "Done." }] };
+    return { type: "message", role: "assistant", content: [thinking, { type: "text", text: "Done." }], usage };
   }
   if (path === "/v1/chat/completions") {
     limits.openAiChat(body);
@@ -18,7 +20,7 @@ function answer(path: string, body) {
   if (path === "/v1/responses") {
     limits.openAiResponses(body);
     const content = [{ type: "output_text", text: "Done.", annotations: [] }];
-    return { object: "response", output: [{ type: "message", role: "assistant", content }] };
+    return { object: "response", output: [{ type: "message", role: "assistant", content }], usage };
   }
   if (path.endsWith(":generateContent")) {
     limits.gemini(body);

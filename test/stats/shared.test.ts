@@ -5,6 +5,7 @@ import { type BuildEvent, createLedger, type Ledger, recordBuild } from "../../s
 import { addEntries, entriesOf } from "../../src/stats/merge.ts";
 import { createRedisStats } from "../../src/stats/redis.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
+import { openGate } from "../support/catalog.ts";
 
 const KEY = "promptgate:stats:1";
 const terms = { minimum: 0, lifetime: 300, write: 1.25, read: 0.1 };
@@ -132,6 +133,15 @@ describeRedis("stats in Redis", () => {
     stats.record(build());
     await stats.close();
     expect(buildsIn(await (await openStats(server.url)).read())).toBe(3);
+  });
+
+  it("say that they are partial while the other replicas cannot be asked", async () => {
+    const server = await startRedis();
+    const gate = await openGate(undefined, { redis: server.url });
+    expect((await gate.stats()).partial).toBe(false);
+    await server.kill();
+    const restarted = await openGate(undefined, { redis: server.url });
+    expect([(await gate.stats()).partial, (await restarted.stats()).partial]).toEqual([true, true]);
   });
 
   it("stay bounded under ever-new agents and prefixes, and keep the busy prefix", async () => {

@@ -1,7 +1,7 @@
 /** Compiled against the built package, never run. */
 import type Anthropic from "@anthropic-ai/sdk";
-import type { ConverseCommandInput, Message } from "@aws-sdk/client-bedrock-runtime";
-import type { Content, GenerateContentConfig, GenerateContentParameters } from "@google/genai";
+import type { ConverseCommandInput, Message, Tool } from "@aws-sdk/client-bedrock-runtime";
+import type { Content, Tool as GeminiTool, GenerateContentConfig, GenerateContentParameters } from "@google/genai";
 import type OpenAI from "openai";
 import type { Promptgate } from "promptgate";
 import { type Client, prepareRequest } from "promptgate/client";
@@ -66,6 +66,35 @@ forBedrock.history satisfies Message[];
   { modelId: model, ...forBedrock.request },
   { modelId: model, ...prepareRequest(bedrock, [{ role: "user", content: [{ text: "Hi" }] }]).request },
 ] satisfies ConverseCommandInput[];
+
+declare const anthropicTools: Anthropic.Tool[];
+declare const chatTools: OpenAI.ChatCompletionTool[];
+declare const responsesTools: OpenAI.Responses.Tool[];
+declare const geminiTools: GeminiTool[];
+declare const bedrockTools: Tool[];
+const step = await gate.prepare({ agent, format: "anthropic", tools: anthropicTools }, anthropicHistory);
+const byName = await client.prepare({ agent, format: "anthropic", tools: ["read"] }, anthropicHistory, step.state);
+const literal = await client.prepare({ agent, format: "anthropic" }, [
+  { role: "user", content: [{ type: "text", text: "Hi" }] },
+]);
+[
+  { model, max_tokens: 1, ...step.request },
+  { model, max_tokens: 1, ...byName.request },
+  { model, max_tokens: 1, ...literal.request },
+] satisfies Anthropic.MessageCreateParamsNonStreaming[];
+const chatStep = await client.prepare({ agent, format: "openai-chat", tools: chatTools }, chatHistory);
+({ model, ...chatStep.request }) satisfies OpenAI.ChatCompletionCreateParamsNonStreaming;
+const responsesStep = await client.prepare(
+  { agent, format: "openai-responses", tools: responsesTools },
+  responsesHistory,
+);
+({ model, ...responsesStep.request }) satisfies OpenAI.Responses.ResponseCreateParamsNonStreaming;
+const geminiStep = await client.prepare({ agent, format: "gemini", tools: geminiTools }, geminiHistory);
+({ model, ...geminiStep.request }) satisfies GenerateContentParameters;
+const bedrockStep = await client.prepare({ agent, format: "bedrock", tools: bedrockTools }, bedrockHistory);
+({ modelId: model, ...bedrockStep.request }) satisfies ConverseCommandInput;
+// @ts-expect-error The tools keep their own type.
+chatStep.request.tools satisfies Anthropic.Tool[] | undefined;
 
 const parts = await client.build({ agent });
 parts.prompt.prefix satisfies string;

@@ -4,6 +4,7 @@ import { prepareRequest } from "../../src/client/index.ts";
 import { HISTORIES } from "../providers/histories.ts";
 import * as limits from "../providers/limits.ts";
 import { openGate } from "../support/catalog.ts";
+import { frozen } from "./shapes.ts";
 
 const TURN = "It is 09:00.";
 const MODELS = {
@@ -28,11 +29,6 @@ async function replyIn(format, more = {}) {
     ...more,
   });
   return { ...reply, turn: TURN };
-}
-
-function frozen(value) {
-  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
-  return value;
 }
 
 const markersIn = (value) =>
@@ -89,6 +85,15 @@ describe("prepareRequest for Anthropic", () => {
       content: [{ type: "server_tool_use", id: "s", name: "web_search", input: {} }],
     };
     expect(prepareRequest(await replyIn("anthropic"), [ask("Hi."), paused]).request.messages.at(-1)).toEqual(paused);
+  });
+
+  it.each([
+    ["a programmatic call", [{ ...step[0].content[0], caller: { type: "code_execution_20250825", tool_id: "s" } }]],
+    ["a call beside a pending server tool", [{ type: "server_tool_use", id: "s", input: {} }, ...step[0].content]],
+  ])("puts neither a marker nor the turn on the result of %s", async (_name, content) => {
+    const pending = [{ role: "assistant", content }, step[1]];
+    const { request } = prepareRequest(await replyIn("anthropic"), [ask("Hi."), ...pending]);
+    expect(request.messages).toEqual([ask([text("Hi.", ephemeral)]), ...pending]);
   });
 });
 
@@ -148,6 +153,28 @@ describe("prepareRequest for the other formats", () => {
     expect(await places("amazon.nova-pro-v1:0")).toEqual([1, 0, 0]);
   });
 
+  it("puts no user's message straight after a tool's result for Mistral", async () => {
+    const { ask, step } = HISTORIES["openai-chat"];
+    const reply = await replyIn("openai-chat", { model: "mistral-large-latest" });
+    expect(prepareRequest(reply, [ask("Hi."), ...step]).request.messages.at(-1)).toEqual(step[1]);
+  });
+
+  it.each([
+    ["openai-responses", { type: "compaction_trigger" }],
+    ["bedrock", { role: "system", content: [{ text: "Be brief." }] }],
+  ])("leaves the closing item of %s last", async (format, closing) => {
+    const { request } = prepareRequest(await replyIn(format), [HISTORIES[format].ask("Hi."), closing]);
+    const items = request.input ?? request.messages;
+    expect(items.at(-1)).toEqual(closing);
+    expect(JSON.stringify(items.at(-2))).toContain(TURN);
+  });
+
+  it("names the cause when the reply is continued, and so has no system text", async () => {
+    const { receipt } = await replyIn("anthropic");
+    const reply = await replyIn("anthropic", { after: receipt });
+    expect(() => prepareRequest(reply, [])).toThrow("whole reply");
+  });
+
   it("names the cause when the reply is in no provider's format", async () => {
     const reply = await replyIn("parts");
     expect(() => prepareRequest(reply, [])).toThrow("provider's format");
@@ -165,6 +192,28 @@ describe.each(Object.keys(MODELS))("prepareRequest over a conversation in %s", (
     expect(turnsIn(second.request)).toBe(1);
     expect(turnsIn(prepareRequest(reply, [...second.history, answer]).request)).toBe(2);
     expect(turnsIn(prepareRequest(reply, [...second.history, answer, ask("More.")]).request)).toBe(2);
+  });
+
+  it("gives a heartbeat's checklist once while the time ticks, and notes each time that they change", async () => {
+    const gate = await openGate();
+    let history = [ask("Hi.")];
+    for (const [minute, notes] of ["Rain.", "Rain.", "Sun.", "Rain."].entries()) {
+      const context = { now: `09:0${minute}`, notes };
+      const reply = await gate.build({
+        agent: "assistant",
+        runKind: "heartbeat",
+        format,
+        model: MODELS[format],
+        context,
+      });
+      history = [...prepareRequest(reply, history).history, ...step];
+    }
+    expect(JSON.stringify(history).match(/periodic check|Rain|Sun/g)).toEqual([
+      "periodic check",
+      "Rain",
+      "Sun",
+      "Rain",
+    ]);
   });
 
   it("adds nothing with no turn and no cache", async () => {
