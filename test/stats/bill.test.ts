@@ -99,15 +99,15 @@ describe("a planted miss", () => {
   ])("is reported as %s", async (cause, minute, change) => {
     const { gate, clock, bill } = await open();
     // With a receipt, new context would be an update and break nothing.
-    const after = ({ receipt }) => ({ ...CHAT, after: cause === "context" ? null : receipt });
+    const following = ({ receipt }) => ({ ...CHAT, after: cause === "context" ? null : receipt });
     const first = await gate.build(CHAT);
     await gate.reportUsage(first, usage(5, 0, 20_000));
-    const second = await gate.build(after(first));
+    const second = await gate.build(following(first));
     await gate.reportUsage(second, usage(5, 20_000, 1000));
     expect(Object.values((await bill()).misses).filter(({ calls }) => calls > 0)).toEqual([]);
 
     clock.minute = minute;
-    await gate.reportUsage(await gate.build({ ...after(second), ...change }), usage(5, 0, 22_000));
+    await gate.reportUsage(await gate.build({ ...following(second), ...change }), usage(5, 0, 22_000));
     const missed = Object.entries((await bill()).misses).filter(([, { calls }]) => calls > 0);
     expect(missed).toEqual([[cause, { calls: 1, tokens: 21_000, dollars: dollars(21_000 * 1.15) }]]);
   });

@@ -13,5 +13,10 @@ export async function openApp(files?: Files, options: AppOptions & ServiceOption
     await service.close();
   });
   const post = (url: string, payload: object) => app.inject({ method: "POST", url, payload });
-  return { app, service, post, listen: () => app.listen({ host: "127.0.0.1", port: 0 }) };
+  function listen() {
+    // As `serve` does. On a busy machine, loading the tokenizer can outlast a client's timeout.
+    service.warm();
+    return app.listen({ host: "127.0.0.1", port: 0 });
+  }
+  return { app, service, post, listen };
 }
