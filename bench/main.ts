@@ -10,6 +10,8 @@ const MODULES: Record<string, string> = {
   page: "page",
   limits: "limits",
   memory: "memory",
+  prefixes: "memory",
+  padded: "memory",
   replicas: "replicas",
 };
 

@@ -107,6 +107,15 @@ describe("tool filters", () => {
     expect(warnings[1]).toEqual({ code: "tool-unknown", message: expect.stringContaining('mean "shell"') });
   });
 
+  it("that are mistyped in a catalog are found before any call", async () => {
+    const settings = "name: Bot\ndisabledTools: [shel]\nmodeTools: { minimal: [reed, message] }";
+    const gate = await openGate({ "agents/bot/agent.yaml": settings, "agents/bot/SOUL.md": "Calm." });
+    expect(gate.catalog().warnings).toMatchObject([
+      { code: "tool-unknown", agent: "bot", line: 2, message: expect.stringContaining('"shel"') },
+      { code: "tool-unknown", agent: "bot", line: 3, message: expect.stringContaining('"reed"') },
+    ]);
+  });
+
   it("leave a plan what it needs to read, load skills and end", async () => {
     const gate = await openGate();
     const needed = [

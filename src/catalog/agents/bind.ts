@@ -1,6 +1,9 @@
+import type { Warning } from "../../contract/replies.ts";
 import { type Agent, AgentFault, createAgent } from "../../engine/agent.ts";
 import { fingerprint } from "../../engine/digest.ts";
 import type { Section } from "../../engine/sections.ts";
+import type { Templates } from "../../engine/templates.ts";
+import { mistakenNames } from "../../engine/tools/names.ts";
 import type { Work } from "../../engine/work.ts";
 import { fault } from "../fault.ts";
 import { refuseOtherCase } from "../layout.ts";
@@ -24,7 +27,8 @@ export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared):
       { id, settings: settings.value, files, skills, sections, sectionsHash, warnings },
       templates.sections,
     );
-    return { ...agent, warnings: agent.warnings.map((warning) => ({ ...warning, agent: id })) };
+    const all = [...agent.warnings, ...mistakenTools(agent, folder, templates)];
+    return { ...agent, warnings: all.map((warning) => ({ ...warning, agent: id })) };
   } catch (error) {
     if (!(error instanceof AgentFault)) throw error;
     const { where, message } = error;
@@ -32,4 +36,24 @@ export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared):
       ? fault(settings.file, settings.lineOf(where.setting), `${where.setting}: ${message}`)
       : fault(folder.places.get(where.file) ?? where.file, where.line, message);
   }
+}
+
+/** Each reply warns of these too, but `check` should find them before any call does. */
+function mistakenTools(agent: Agent, { settings }: AgentFolder, { tools }: Templates): Warning[] {
+  const lists = Object.entries({
+    disabledTools: agent.disabledTools,
+    modeTools: Object.values(agent.modeTools).flat(),
+  });
+  return lists.flatMap(([setting, entries]) =>
+    mistakenNames(
+      setting,
+      entries.filter((entry) => entry != null),
+      agent.tools ?? [],
+      tools,
+    ).map((warning) => ({
+      ...warning,
+      file: settings.file,
+      line: settings.lineOf(setting),
+    })),
+  );
 }
