@@ -7,6 +7,8 @@ import type { Call } from "../engine/call.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { chooseMode } from "../engine/pins.ts";
+import { unrecognised } from "../engine/tools/filter.ts";
+import { asEntries, offeredTools } from "../engine/tools/offered.ts";
 import type { Work } from "../engine/work.ts";
 import type { Slot } from "../sessions/store.ts";
 import { type Built, compose, warningsOf } from "./build.ts";
@@ -18,6 +20,8 @@ import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, type Prompt } from "./layers.ts";
 import { pace } from "./pace.ts";
 import { savedTextFor } from "./session.ts";
+import { variablesOf, withMissingVariables } from "./variables.ts";
+import { whyOut } from "./why-out.ts";
 
 export interface Previewed extends Built {
   facts: Omit<PreviewReply, "prompt">;
@@ -46,9 +50,13 @@ async function readOnly<T extends Rendered | Previewed>(
 ): Promise<T> {
   const call = await findCall(request, builder);
   const slot = call.key && (await builder.sessions.peek(call.key));
-  const result = await pace(work(call, slot, builder));
-  if (slot?.degraded) warnDegraded(result.facts);
-  return result;
+  try {
+    const result = await pace(work(call, slot, builder));
+    if (slot?.degraded) warnDegraded(result.facts);
+    return result;
+  } catch (error) {
+    throw withMissingVariables(error, call);
+  }
 }
 
 export function* renderText(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Rendered> {
@@ -73,7 +81,18 @@ function* explain(call: Call, slot: Slot | undefined, builder: Builder): Work<Pr
   const agentWarnings = typeof call.request.agent === "string" ? call.agent.warnings : [];
   const sections = yield* reportSections(built.assembled, builder);
   const pinnedMode = slot?.record?.pin?.mode ?? null;
-  return { ...built, facts: { ...built.facts, pinnedMode, sections, modes, agentWarnings } };
+  const { plan, unattended, role } = built.assembled.inputs;
+  const restrictions = { plan, unattended, child: role !== undefined };
+  const facts = { ...built.facts, pinnedMode, sections, modes, agentWarnings, restrictions };
+  return { ...built, facts: { ...facts, ...reportTools(call), variables: variablesOf(call) } };
+}
+
+function reportTools({ request, agent, templates }: Call): Pick<PreviewReply, "unrecognisedTools" | "agentTools"> {
+  const offered = request.tools ? offeredTools(request.tools) : agent.tools;
+  return {
+    unrecognisedTools: unrecognised(offered ?? [], templates),
+    agentTools: (!request.tools && agent.tools?.flatMap(asEntries)) || null,
+  };
 }
 
 /** A section's count takes in the blank line after it, so that the counts of a layer add up to the layer's. */
@@ -86,7 +105,10 @@ function* reportSections({ prompt, inputs }: Assembled, { createMeter }: Assembl
       const included = reason === "included";
       const end = included ? parts.find((part, at) => at > index && part.reason === "included")?.start : start;
       const { tokens } = yield* count(text.slice(start, end));
-      reports.push({ id, layer, included, reason, tokens: scaleTokens(tokens, inputs.model.facts) });
+      const section = inputs.agent.sections[layer].find((it) => it.id === id);
+      // A child's saved text was built from other inputs than these.
+      const why = section && !prompt.saved ? whyOut(section, reason, inputs, prompt) : { reason };
+      reports.push({ id, layer, included, ...why, tokens: scaleTokens(tokens, inputs.model.facts) });
       yield;
     }
   }

@@ -1,5 +1,13 @@
 /** The HTTP client. It needs only `fetch`, so it runs in browsers too. */
-import type { BuildReply, BuildRequest, CatalogReply, Format, Gate, SessionReply } from "../contract/types.ts";
+import type {
+  AccessReply,
+  BuildReply,
+  BuildRequest,
+  CatalogReply,
+  Format,
+  Gate,
+  SessionReply,
+} from "../contract/types.ts";
 import { createPrepare } from "../conversation/prepare.ts";
 import { createFallbackRules } from "./fallback.ts";
 import { withKnownPrefixes } from "./known.ts";
@@ -25,6 +33,8 @@ export type ClientReply<F extends Format = "parts"> = BuildReply<F> &
 export interface Client extends Gate {
   build<F extends Format = "parts">(request: ClientRequest<F>): Promise<ClientReply<F>>;
   catalog(): Promise<CatalogReply>;
+  /** What the token opens. */
+  access(): Promise<AccessReply>;
 }
 
 /** Throws a `TypeError` for a `baseUrl` or `token` that no call could use. */
@@ -61,5 +71,6 @@ export function createClient(options: ClientOptions): Client {
     listSessions: (query = {}) => call("GET", withQuery("/sessions", query)),
     stats: (query = {}) => call("GET", withQuery("/stats", query)),
     catalog: () => call("GET", "/catalog"),
+    access: () => call("GET", "/access"),
   };
 }

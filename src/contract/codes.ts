@@ -102,12 +102,17 @@ export const SECTION_REASONS = [
   "audience",
   "run-kind",
   "empty",
+  "withheld",
   "budget",
 ] as const;
 export type SectionReason = (typeof SECTION_REASONS)[number];
 
 export const VERDICTS = ["repays", "too-little-traffic", "below-minimum", "caching-off", "unknown-model"] as const;
 export type Verdict = (typeof VERDICTS)[number];
+
+/** What a token may do. `build` takes in resolving, previews, usage and the catalog; `read` is for sessions, stats and metrics. */
+export const PERMISSIONS = ["build", "read", "pin"] as const;
+export type Permission = (typeof PERMISSIONS)[number];
 
 export const WARNING_CODES = [
   "pin-stale",

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import {
   AUDIENCES,
+  CAPABILITIES,
   CHANGE_CAUSES,
   ERROR_STATUS,
   type ErrorCode,
   type Format,
   LAYERS,
+  PERMISSIONS,
   PIN_SOURCES,
   type ProviderFormat,
   REMOVAL_REASONS,
@@ -17,6 +19,7 @@ import {
 } from "./codes.ts";
 import { ModeField } from "./fields.ts";
 import { Placement, ProviderRequest, type ProviderRequests } from "./provider-requests.ts";
+import { Tool } from "./tools.ts";
 
 const Count = z.int().min(0);
 const Time = z.iso.datetime();
@@ -121,6 +124,11 @@ export const SectionReport = z.strictObject({
   layer: z.enum(LAYERS),
   included: z.boolean(),
   reason: z.enum(SECTION_REASONS),
+  needs: z
+    .array(z.enum([...CAPABILITIES, "*"]))
+    .optional()
+    .describe("With `needs-tool`: the capabilities that its gate asks for and the run lacks. `*` is any tool."),
+  detail: z.string().optional().describe("With `needs-tool` and `withheld`: the cause and its remedy, in words."),
   tokens: Count,
 });
 export type SectionReport = z.infer<typeof SectionReport>;
@@ -130,6 +138,19 @@ const PreviewFacts = BuildFacts.extend({
   modes: z
     .record(ModeField, z.strictObject({ tokens: TokenCounts }).nullable())
     .describe("The same request in each mode; null where that mode cannot be built."),
+  restrictions: z
+    .strictObject({ plan: z.boolean(), unattended: z.boolean(), child: z.boolean() })
+    .describe("As gates see them: the request's own, with those of its parent and its run kind."),
+  unrecognisedTools: z
+    .array(z.string())
+    .describe("Offered tools that are not in tools.yaml and say nothing of what they do. They open no section."),
+  agentTools: z
+    .array(Tool)
+    .nullable()
+    .describe("The agent's own tools, as a request would send them. Null if it has none, or the request sent its own."),
+  variables: z
+    .array(z.string())
+    .describe("The fields of `context.vars` and `context.environment` that sections read by name."),
   agentWarnings: z.array(Warning).describe("What was skipped when a catalog agent was loaded."),
 });
 export const PreviewReply = inEachFormat(PreviewFacts);
@@ -170,6 +191,7 @@ export const CatalogReply = z.strictObject({
   agents: z.array(z.string()).describe("Those that can be built."),
   variants: z.array(z.string()),
   roles: z.array(z.string()),
+  disabledTools: z.array(z.string()).describe("The tool names or capabilities that no run gets."),
   warnings: z.array(Warning),
   heldBack: z
     .array(
@@ -183,5 +205,11 @@ export const CatalogReply = z.strictObject({
   lastError: z.string().nullable().describe("Why the latest edit, or a part of it, is not being served."),
 });
 export type CatalogReply = z.infer<typeof CatalogReply>;
+
+export const AccessReply = z.strictObject({
+  can: z.array(z.enum(PERMISSIONS)),
+  tenant: z.string().nullable().describe("The only tenant that the token opens. Null if it opens all."),
+});
+export type AccessReply = z.infer<typeof AccessReply>;
 
 export const ProbeReply = z.strictObject({ status: z.literal("ok") });

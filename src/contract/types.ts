@@ -3,6 +3,7 @@ export type * from "./codes.ts";
 export type { Gate, RequestIn } from "./gate.ts";
 export type { ProviderRequests } from "./provider-requests.ts";
 export type {
+  AccessReply,
   BuildReply,
   CatalogReply,
   PreviewReply,

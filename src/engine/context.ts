@@ -36,7 +36,7 @@ export interface Admitted<T> {
 }
 
 /** A subagent with no role gets none of a child's prompt, but its words may go to the same places. */
-function isChild({ role, delegated }: Run): boolean {
+export function isChild({ role, delegated }: Run): boolean {
   return role !== undefined || delegated === true;
 }
 
@@ -46,7 +46,7 @@ export function mayHearPrivate(run: Run): boolean {
 }
 
 /** The caller chose to send its private text, so that needs no more than an audience that is not known to be shared. */
-function whyWithheld(run: Run): string | undefined {
+export function whyWithheld(run: Run): string | undefined {
   if (!isChild(run) && run.audience !== "shared") return undefined;
   return isChild(run)
     ? "is private, and is withheld from a child. Send what the child needs to know in context.notes."

@@ -2,6 +2,12 @@ import { hash, timingSafeEqual } from "node:crypto";
 import type { FastifyRequest } from "fastify";
 import { PromptgateError } from "../contract/error.ts";
 
+declare module "fastify" {
+  interface FastifyRequest {
+    readOnly?: true;
+  }
+}
+
 export interface Tokens {
   token?: string;
   /** Opens only what holds no prompt text. */
@@ -12,8 +18,8 @@ export interface Tokens {
 export type Guard = (request: FastifyRequest) => PromptgateError | undefined;
 
 /** These test a route's pattern, never the address as sent, which can spell one route in many ways. */
-const OPEN_ROUTES = /^\/(?:healthz$|readyz$|(?:ui|docs)(?:\/|$))/;
-const READ_ROUTES = /^\/(?:stats|metrics|sessions|sessions\/:key)$/;
+const OPEN_ROUTES = /^\/(?:$|healthz$|readyz$|(?:ui|docs)(?:\/|$))/;
+const READ_ROUTES = /^\/(?:access|stats|metrics|sessions|sessions\/:key)$/;
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i;
 const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
@@ -52,6 +58,7 @@ function tokenGuard(token: string, readToken: string | undefined): Guard {
     if (OPEN_ROUTES.test(route)) return undefined;
     if (!read || !timingSafeEqual(given, read))
       return new PromptgateError("unauthorized", "Send the token as `Authorization: Bearer <token>`.");
+    request.readOnly = true;
     if ((request.method === "GET" || request.method === "HEAD") && READ_ROUTES.test(route)) return undefined;
     return new PromptgateError("forbidden", "The read token opens only GET on /stats, /metrics and /sessions.");
   };

@@ -88,13 +88,24 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
       return api;
     },
   });
+  await app.register(docsRoutes);
+  app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
+}
+
+/** A proxy may serve us under a path that we never see, so every address here is relative. */
+async function docsRoutes(app: FastifyInstance): Promise<void> {
+  // Without the slash, the plugin's page names its files from the host's root.
+  app.addHook("onRequest", async (request, reply) => {
+    if (/^\/docs(?:\?|$)/.test(request.url)) return reply.redirect("docs/");
+  });
   await app.register(swaggerUi, {
     routePrefix: "/docs",
+    // The document is at `docs/json`.
+    transformSpecification: (document) => ({ ...document, servers: [{ url: "..", description: "This service" }] }),
     // The plugin's own policy allows other hosts, and upgrades requests to HTTPS, which this service does not speak.
     staticCSP: "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     // The default layout's top bar has an inline style, which the policy forbids.
     uiConfig: { layout: "BaseLayout" },
     theme: { title: "promptgate API" },
   });
-  app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
 }

@@ -113,6 +113,7 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
         agents: [...agents.keys()],
         variants: [...templates.models.variants],
         roles: [...templates.roles.keys()],
+        disabledTools: [...assembler.disabledTools],
         warnings: [...agents.values()].flatMap((agent) => agent.warnings),
         heldBack: listHeldBack(catalog.current),
         lastError: catalog.lastError?.message ?? null,

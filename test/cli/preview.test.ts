@@ -64,7 +64,7 @@ describe("promptgate preview", () => {
     const { stdout } = await promptgate(["preview", ...flags.split(" ")], { cwd });
     expect(stdout).toMatch(/^Removed +bash \(parent-lacks\)$/m);
     expect(stdout).toMatch(/^plan +prefix +\d+$/m);
-    expect(stdout).toMatch(/^shell +prefix +- +needs a tool that this run lacks$/m);
+    expect(stdout).toMatch(/^shell +prefix +- +Needs a tool for shell \(such as bash, .*\)\.$/m);
   });
 
   it("loads no tokenizer for the bare prompt, and no catalog for --help", async () => {

@@ -55,7 +55,7 @@ describe("with tokens", () => {
         [
           ["GET", "/healthz"],
           ["GET", "/readyz"],
-          ["GET", "/docs"],
+          ["GET", "/docs/"],
         ],
         {},
       ),

@@ -17,6 +17,7 @@ const WHY_OUT: Record<SectionReason, string> = {
   audience: "for another audience",
   "run-kind": "for another kind of run",
   empty: "has nothing to say",
+  withheld: "its text is private",
   budget: "dropped to fit the budget",
 };
 
@@ -29,10 +30,11 @@ export function explanation(reply: PreviewReply<Format>): string[][] {
     ["Variant", reply.variant],
     ["Tools", reply.tools.join(", ") || "none"],
     ["Removed", reply.removedTools.map(({ name, reason }) => `${name} (${reason})`).join(", ")],
+    ["Unknown", reply.unrecognisedTools.join(", ")],
     ["Cache key", reply.cache.key],
   ];
-  const rows = reply.sections.map(({ id, layer, included, reason, tokens }) => ({
-    cells: [id, layer, included ? figure(tokens) : "-", WHY_OUT[reason]],
+  const rows = reply.sections.map(({ id, layer, included, reason, detail, tokens }) => ({
+    cells: [id, layer, included ? figure(tokens) : "-", detail ?? WHY_OUT[reason]],
     style: included ? undefined : ("dim" as const),
   }));
   const byLayer = `prefix ${figure(tokens.prefix)}, session ${figure(tokens.session)}, turn ${figure(tokens.turn)}`;

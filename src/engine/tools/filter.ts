@@ -68,6 +68,14 @@ export function filterTools(
   };
 }
 
+/** The tools of which promptgate knows nothing: no capability, and not whether they write. */
+export function unrecognised(offered: readonly OfferedTool[], known: KnownTools): string[] {
+  return offered
+    .map((tool) => recognise(tool, known))
+    .filter(({ capability, readOnly, mayWrite }) => !capability && readOnly === undefined && mayWrite)
+    .map(({ name }) => name);
+}
+
 function recognise(tool: OfferedTool, known: KnownTools): Recognised {
   // The name of a namespace or a server says nothing of what is in it.
   const isGroup = tool.type === "namespace" || tool.type?.startsWith("mcp");

@@ -76,6 +76,13 @@ function merge(name: string, repeats: OfferedTool[]): OfferedTool {
   };
 }
 
+/** The entries of `tools` that would offer this tool again. */
+export function asEntries({ name, capability, readOnly, json }: OfferedTool): Tool[] {
+  const declared = { ...(capability && { capability }), ...(readOnly !== undefined && { readOnly }) };
+  if (json) return json.split("\n\n").map((definition) => ({ ...JSON.parse(definition), ...declared }));
+  return [Object.keys(declared).length > 0 ? { name, ...declared } : name];
+}
+
 /** Whether the caller has put a marker with the short lifetime among its tools. */
 export function hasShortMarker(tools: readonly Tool[]): boolean {
   return tools.some((tool) => {

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
+import { PERMISSIONS } from "../../contract/codes.ts";
 import { PromptgateError } from "../../contract/error.ts";
-import { CatalogReply, ProbeReply } from "../../contract/replies.ts";
+import { AccessReply, CatalogReply, ProbeReply } from "../../contract/replies.ts";
 import { StatsQuery } from "../../contract/requests.ts";
 import { StatsReply } from "../../contract/stats.ts";
 import type { Service } from "../../service/service.ts";
@@ -36,6 +37,12 @@ export function operationRoutes(app: FastifyInstance, service: Service, { metric
       },
     },
     () => service.catalog(),
+  );
+
+  routes.get(
+    "/access",
+    { schema: { operationId: "access", summary: "What the token opens", tags, response: { 200: AccessReply } } },
+    ({ readOnly }) => ({ can: readOnly ? ["read"] : PERMISSIONS, tenant: null }),
   );
 
   const text = { description: "Prometheus text", content: { "text/plain": { schema: { type: "string" } } } };

@@ -21,7 +21,8 @@ const POLICY = [
 
 export async function uiRoutes(app: FastifyInstance): Promise<void> {
   // Relative, since a proxy may serve us under a path that we never see.
-  app.get("/ui", { schema: { hide: true } }, (_request, reply) => reply.redirect("ui/"));
+  for (const path of ["/", "/ui"])
+    app.get(path, { schema: { hide: true } }, (_request, reply) => reply.redirect("ui/"));
   await app.register(fastifyStatic, {
     root: BUNDLE,
     prefix: "/ui/",
