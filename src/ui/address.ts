@@ -10,8 +10,8 @@ export type Edits = Record<string, string | undefined>;
 export interface Address {
   view: View | undefined;
   params: URLSearchParams;
-  /** Edits the address in place, so that Back leaves the view and does not replay each keystroke. */
-  edit(edits: Edits): void;
+  /** Edits the address in place, so that Back leaves the view and does not replay each keystroke. `view` is for an address that names none. */
+  edit(edits: Edits, view?: View): void;
 }
 
 export function useAddress(): Address {
@@ -23,9 +23,9 @@ export function useAddress(): Address {
     return () => removeEventListener("hashchange", follow);
   }, []);
 
-  function edit(edits: Edits): void {
+  function edit(edits: Edits, named?: View): void {
     const { view, params } = read(location.hash);
-    history.replaceState(null, "", linkTo(view, params, edits));
+    history.replaceState(null, "", linkTo(view ?? named, params, edits));
     setFragment(location.hash);
   }
   return { ...read(fragment), edit };

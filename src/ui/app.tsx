@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Address, linkTo, useAddress, VIEWS, type View } from "./address.ts";
+import { Alerts } from "./alerts.tsx";
 import { BASE_URL, type Connection, useConnection } from "./connection.ts";
-import { Failure, Notice } from "./parts/notice.tsx";
+import { forgetRequest } from "./preview/kept-request.ts";
 import { PreviewView } from "./preview/view.tsx";
 import { SessionsView } from "./sessions/view.tsx";
 import { StatsView } from "./stats/view.tsx";
@@ -13,15 +14,19 @@ const TITLES: Record<View, string> = { preview: "Preview", sessions: "Sessions",
 export function App(): VNode {
   const address = useAddress();
   const connection = useConnection();
-  const { access, error, hasToken, setToken } = connection;
-  const catalog = access?.level === "full" ? access.catalog : undefined;
-  const view = address.view ?? (access?.level === "read" ? "stats" : "preview");
+  const { access, catalog, error, hasToken, isLocked } = connection;
+  const view = address.view ?? (access && !catalog ? "stats" : "preview");
 
   // Each tab leads back to where its view was left.
   const left = useRef(new Map<View, URLSearchParams>()).current.set(view, address.params);
   useEffect(() => {
     document.title = `${TITLES[view]} · promptgate`;
   }, [view]);
+
+  function signOut(): void {
+    forgetRequest();
+    connection.signOut();
+  }
 
   return (
     <>
@@ -43,10 +48,11 @@ export function App(): VNode {
               revision <code>{catalog.revision}</code>
             </span>
           )}
-          {access?.level === "read" && <span class="tag">read only</span>}
+          {access?.tenant && <span class="tag">tenant {access.tenant}</span>}
+          {access?.can.join() === "read" && <span class="tag">read only</span>}
           <a href={`${BASE_URL}docs/`}>API</a>
-          {hasToken && access?.level !== "locked" && (
-            <button type="button" onClick={() => setToken(undefined)}>
+          {hasToken && !isLocked && (
+            <button type="button" onClick={signOut}>
               Forget token
             </button>
           )}
@@ -54,28 +60,24 @@ export function App(): VNode {
       </header>
       <main>
         <h1 class="unseen">{TITLES[view]}</h1>
-        {error && <Failure title="The service did not answer. Trying again." error={error} />}
-        {catalog?.lastError && (
-          <Notice
-            tone="bad"
-            title={`These files did not load. Revision ${catalog.revision} is served without their edits.`}
-          >
-            <pre>{catalog.lastError}</pre>
-          </Notice>
-        )}
         <Content view={view} address={address} connection={connection} />
       </main>
+      <Alerts error={error} catalog={catalog} />
     </>
   );
 }
 
 function Content(props: { view: View; address: Address; connection: Connection }): VNode | null {
   const { view, address } = props;
-  const { client, access, hasToken, setToken } = props.connection;
+  const { client, access, catalog, hasToken, isLocked, signIn } = props.connection;
+  const askFor = (title: string): VNode => <TokenForm key={title} title={title} onToken={signIn} />;
+  if (isLocked) return askFor(hasToken ? "The service no longer takes this token" : "This service needs a token");
   if (!access) return null;
-  if (access.level === "locked") return <TokenForm why={hasToken ? "refused" : "missing"} onToken={setToken} />;
+  if (view === "preview") {
+    if (!catalog) return askFor("Previews need a token that can build");
+    return <PreviewView client={client} address={address} catalog={catalog} hasToken={hasToken} />;
+  }
+  if (!access.can.includes("read")) return askFor(`${TITLES[view]} need a token that can read`);
   if (view === "stats") return <StatsView client={client} address={address} />;
-  if (view === "sessions") return <SessionsView client={client} address={address} mayEdit={access.level === "full"} />;
-  if (access.level === "read") return <TokenForm why="read-only" onToken={setToken} />;
-  return <PreviewView client={client} address={address} catalog={access.catalog} hasToken={hasToken} />;
+  return <SessionsView client={client} address={address} access={access} />;
 }

@@ -1,6 +1,6 @@
-import type { ChangeCause } from "../contract/codes.ts";
+import type { MissCause } from "../contract/codes.ts";
 
-export const CAUSES: Record<ChangeCause, string> = {
+export const CAUSES: Record<MissCause, string> = {
   templates: "Templates were edited",
   agent: "The agent changed",
   mode: "Another mode",
@@ -9,4 +9,6 @@ export const CAUSES: Record<ChangeCause, string> = {
   restrictions: "Other restrictions",
   budget: "Another budget",
   context: "The context changed",
+  expired: "The cache had expired",
+  unexplained: "Unexplained",
 };

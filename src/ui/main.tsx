@@ -4,6 +4,7 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/parts.css";
 import "./styles/preview.css";
+import "./styles/modes.css";
 import "./styles/prompt.css";
 import "./styles/sessions.css";
 import "./styles/stats.css";

@@ -1,29 +1,36 @@
 import type { TargetedSubmitEvent, VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { Notice } from "./parts/notice.tsx";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isRefusal } from "./connection.ts";
+import { Failure, Notice } from "./parts/notice.tsx";
 
 interface Props {
-  why: "missing" | "refused" | "read-only";
-  onToken(token: string): void;
+  title: string;
+  onToken(token: string): Promise<void>;
 }
 
-export function TokenForm({ why, onToken }: Props): VNode {
+export function TokenForm({ title, onToken }: Props): VNode {
+  const [error, setError] = useState<Error>();
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
 
   function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    onToken(input.current?.value.trim() ?? "");
+    setError(undefined);
+    onToken(input.current?.value.trim() ?? "").catch(setError);
   }
 
   return (
     <form class="card token-form" onSubmit={submit}>
-      <h2>{why === "read-only" ? "Previews need the full token" : "This service needs a token"}</h2>
+      <h2>{title}</h2>
       <p class="hint">
         <code>PROMPTGATE_TOKEN</code> opens everything. <code>PROMPTGATE_READ_TOKEN</code> shows sessions and stats,
-        which hold no prompt text.
+        which hold no prompt text. A token from the access file opens what its entry says.
       </p>
-      {why === "refused" && <Notice tone="bad" title="The service refused that token." />}
+      {isRefusal(error, "unauthorized") ? (
+        <Notice tone="bad" title="The service refused that token." />
+      ) : (
+        error && <Failure title="The token could not be checked." error={error} />
+      )}
       <label class="field">
         <span>Token</span>
         <input

@@ -1,29 +1,19 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { MODES } from "../../src/contract/codes.ts";
-import { openApp } from "../support/app.ts";
-import { type Files, tempFolder, writeFiles } from "../support/catalog.ts";
-import { describeInChromium, eventually, field, HOSTILE, region, textOf, unlock, visit } from "./browser.ts";
-import { PLAIN_HOST } from "./chromium.ts";
-
-async function serve(files?: Files, options = {}) {
-  const { listen, post, service } = await openApp(files, options);
-  const preview = async (request: object) => (await post("/preview", { agent: "assistant", ...request })).json();
-  return { url: await listen(), preview, service };
-}
-
-const prefix = (page: Page) => textOf(region(page, "prefix text"));
-const row = (page: Page, id: string) =>
-  page.getByRole("row").filter({ has: page.getByRole("rowheader", { name: id, exact: true }) });
-/** A cell that spans several modes is given once for each. */
-const cells = (page: Page, id: string) =>
-  eventually(() =>
-    row(page, id)
-      .locator("td")
-      .evaluateAll((all) => all.flatMap((cell) => Array(cell.colSpan).fill(cell.textContent))),
-  );
+import {
+  button,
+  cells,
+  describeInChromium,
+  eventually,
+  field,
+  HOSTILE,
+  prefix,
+  region,
+  row,
+  serve,
+  textOf,
+  visit,
+} from "./browser.ts";
 
 describeInChromium("the preview", () => {
   it("shows each mode's tokens and text as the API gives them", async () => {
@@ -47,32 +37,62 @@ describeInChromium("the preview", () => {
     const page = await visit(`${url}/ui`);
     const style = (await preview({})).sections.find((it) => it.id === "style");
     await cells(page, "style").toEqual([`${style.tokens}`, "not in mode", "not in mode", "not in mode"]);
-    await cells(page, "code-intelligence").toEqual(["needs a tool", "needs a tool", "not in mode", "not in mode"]);
+    expect(await row(page, "role").count()).toBe(0);
+    await button(page, /^Show \d+ unused sections$/).click();
+    await cells(page, "code-intelligence").toEqual(["needs lsp", "needs lsp", "not in mode", "not in mode"]);
     await cells(page, "role").toEqual(["only for a child", "only for a child", "only for a child", "not in mode"]);
     await field(page, "Role").selectOption("explorer");
     await cells(page, "persona").toEqual(["not for a child", "not for a child", "not in mode", "not in mode"]);
   });
 
-  it("sends every control, and brings them all back from the address", async () => {
-    const { url, preview } = await serve();
-    const page = await visit(`${url}/ui`);
-    await field(page, "Agent").selectOption("coder");
-    await field(page, "Model").fill("gpt-5.6");
-    await field(page, "Plan only").check();
-    await field(page, "Unattended").check();
-    await field(page, "The agent's own").uncheck();
-    await field(page, "Names, with commas").fill("Bash, edit ,");
-    await page.getByRole("radio", { name: "task" }).check();
-    const request = { agent: "coder", model: "gpt-5.6", plan: true, unattended: true, tools: ["Bash", "edit"] };
-    const { prompt } = await preview({ ...request, mode: "task" });
-    await prefix(page).toBe(prompt.prefix);
-    expect(await page.getByRole("listitem").allTextContents()).toEqual(["Bash", "edit plan only"]);
+  it("says which tools a section needs, and which were not recognised", async () => {
+    const { url } = await serve();
+    const page = await visit(`${url}/ui/#preview?agent=coder&tools=read,modify_file`);
+    await cells(page, "editing").toEqual(["needs edit", "needs edit", "not in mode", "not in mode"]);
+    await textOf(row(page, "editing").locator("+ tr")).toContain(
+      "a tool for edit (such as edit, edit_file, apply_patch",
+    );
+    await textOf(page.getByRole("note")).toContain("Not recognised: modify_file.");
+  });
 
-    const again = await visit(page.url());
-    await prefix(again).toBe(prompt.prefix);
-    expect(await field(again, "Model").inputValue()).toBe("gpt-5.6");
-    await field(again, "Names, with commas").fill("");
-    await prefix(again).toBe((await preview({ ...request, mode: "task", tools: [] })).prompt.prefix);
+  it("says that private files are withheld from a subagent, and not that there are none", async () => {
+    const { url } = await serve({ "agents/assistant/USER.md": "Likes tea." });
+    const page = await visit(`${url}/ui/#preview?runKind=subagent&audience=private`);
+    await cells(page, "private").toEqual(["private, withheld", "private, withheld", "not in mode", "not in mode"]);
+    await textOf(row(page, "private").locator("+ tr")).toBe(
+      "Private text is withheld from a subagent or child: USER.md.",
+    );
+  });
+
+  it("words a closed gate by the run as it is, which a heartbeat makes unattended", async () => {
+    const section = "---\nmodes: [full, task, minimal]\nwhen: { unattended: false }\n---\nAsk first.";
+    const { url } = await serve({ "sections/asking.md": section });
+    const page = await visit(`${url}/ui/#preview?runKind=heartbeat`);
+    await button(page, /unused sections/).click();
+    await cells(page, "asking").toContain("only attended");
+  });
+
+  it("gives a heartbeat's saving against a chat, in tokens", async () => {
+    const { url, preview } = await serve();
+    const page = await visit(`${url}/ui/#preview?runKind=heartbeat`);
+    const requests = [{}, { runKind: "heartbeat" }, { runKind: "heartbeat", mode: "full" }];
+    const [chat, heartbeat, inFull] = await Promise.all(requests.map(async (it) => (await preview(it)).tokens.total));
+    expect(inFull).not.toBe(chat);
+    await textOf(region(page, "Tokens by mode")).toContain(`Against a chat's ${chat.toLocaleString("en-US")} tokens`);
+    await textOf(page.locator(".mode-bar:has(:checked) .saving")).toContain(
+      `${(chat - heartbeat).toLocaleString("en-US")} fewer`,
+    );
+  });
+
+  it("does not show as lost the rules that minimal has in another place", async () => {
+    const { url } = await serve();
+    const page = await visit(`${url}/ui/#preview?mode=minimal&against=full`);
+    await textOf(page.locator(".diff").first()).toContain("that minimal has elsewhere");
+    const lost = (await page.locator(".diff del").allTextContents()).join();
+    expect(lost).toContain("Put what you produce in");
+    expect(lost).not.toContain("Never write as the user");
+    expect((await page.locator(".diff ins").allTextContents()).join()).not.toContain("Never write as the user");
+    expect(await page.locator(".diff .arrived", { hasText: "Never write as the user" }).count()).toBe(1);
   });
 
   it("marks the layers, with a cache boundary after each that is cached", async () => {
@@ -149,49 +169,5 @@ describeInChromium("the preview", () => {
     await eventually(() => answered).toBe(MODES.length);
     await page.waitForResponse("**/catalog");
     expect(await region(page, "prefix text").textContent()).toBe(prompt.prefix);
-  });
-
-  it("follows edits to the catalog: good, bad, good", async () => {
-    const section = (modes: string, text: string) => ({ "sections/extra.md": `---\nmodes: [${modes}]\n---\n${text}` });
-    const templates = tempFolder(section("full", "First wording."));
-    const { url, service } = await serve(undefined, { templates });
-    const page = await visit(`${url}/ui`);
-    await prefix(page).toContain("First wording.");
-
-    writeFiles(templates, section("fool", "Second wording."));
-    await service.reload();
-    await textOf(page.getByRole("alert")).toMatch(/did not load.*extra\.md:2/);
-    await prefix(page).toContain("First wording.");
-
-    writeFiles(templates, section("full", "Third wording."));
-    await service.reload();
-    await prefix(page).toContain("Third wording.");
-    expect(await page.getByRole("alert").count()).toBe(0);
-  });
-
-  it("copies a curl that gives the same prompt, and holds no token", async () => {
-    const { url } = await serve(undefined, { token: "s3cret" });
-    const page = await visit(`${url}/ui/#preview?mode=task&tools=read,it's $HOME`, {
-      permissions: ["clipboard-read", "clipboard-write"],
-      failures: ["401 /catalog"],
-    });
-    await unlock(page, "s3cret");
-    await page.getByRole("button", { name: "Copy as curl" }).click();
-    await page.getByText("Copied.").waitFor();
-    const command = await page.evaluate(() => navigator.clipboard.readText());
-    expect(command).not.toContain("s3cret");
-
-    const env = { PATH: process.env.PATH, PROMPTGATE_TOKEN: "s3cret" };
-    const reply = JSON.parse((await promisify(execFile)("sh", ["-c", command], { env })).stdout);
-    expect(reply).toMatchObject({ mode: "task", tools: ["it's $HOME", "read"] });
-    await prefix(page).toBe(reply.prompt.prefix);
-  });
-
-  it("shows the curl where the browser gives no clipboard", async () => {
-    const { url } = await serve(undefined, { token: "s3cret" });
-    const page = await visit(`${url.replace("127.0.0.1", PLAIN_HOST)}/ui`, { failures: ["401 /catalog"] });
-    await unlock(page, "s3cret");
-    await page.getByRole("button", { name: "Copy as curl" }).click();
-    expect(await field(page, "curl command").inputValue()).toContain(`-d '{"agent":"assistant"}'`);
   });
 });

@@ -1,7 +1,8 @@
 import { diffArrays } from "diff";
 
 export interface Stretch {
-  kind: "same" | "removed" | "added";
+  /** A line that the other text has in another place has `left` this place, or `arrived` at it. */
+  kind: "same" | "removed" | "added" | "left" | "arrived";
   /** Each has its line break, and the blank lines after it. */
   lines: string[];
 }
@@ -11,7 +12,16 @@ function linesOf(text: string): string[] {
   return text ? `${text}\n\n`.split(/(?<=\n)(?!\n)/) : [];
 }
 
-export function changesBetween(before: string, after: string): Stretch[] {
+/** What a line says, whatever its indent, its bullet or its heading's level. A tag or a rule says nothing. */
+function wordsOf(line: string): string {
+  const words = line.trim().replace(/^(?:#+|[-*+]|\d+[.)])\s+/, "");
+  return /^<.*>$/.test(words) || !/\p{L}/u.test(words) ? "" : words;
+}
+
+/** `whole` is the two prompts that the texts are layers of, since a line may also move to another layer. */
+export function changesBetween(before: string, after: string, whole = { before, after }): Stretch[] {
+  const saidIn = (text: string): Set<string> => new Set(text.split("\n").map(wordsOf).filter(Boolean));
+  const [saidBefore, saidAfter] = [saidIn(whole.before), saidIn(whole.after)];
   const [old, next] = [linesOf(before), linesOf(after)];
   // The search costs the square of the changed lines, and between modes most of those are on one side only.
   // So it gets only the lines that both sides have, and the rest are put back around its matches.
@@ -19,14 +29,14 @@ export function changesBetween(before: string, after: string): Stretch[] {
   const stretches: Stretch[] = [];
   const done = { old: 0, next: 0 };
 
-  function push(kind: Stretch["kind"], lines: string[]): void {
+  function push(kind: Stretch["kind"], line: string): void {
     const last = stretches.at(-1);
-    if (last?.kind === kind) last.lines.push(...lines);
-    else if (lines.length > 0) stretches.push({ kind, lines });
+    if (last?.kind === kind) last.lines.push(line);
+    else stretches.push({ kind, lines: [line] });
   }
   function differUpTo(oldEnd: number, nextEnd: number): void {
-    push("removed", old.slice(done.old, oldEnd));
-    push("added", next.slice(done.next, nextEnd));
+    for (const line of old.slice(done.old, oldEnd)) push(saidAfter.has(wordsOf(line)) ? "left" : "removed", line);
+    for (const line of next.slice(done.next, nextEnd)) push(saidBefore.has(wordsOf(line)) ? "arrived" : "added", line);
     Object.assign(done, { old: oldEnd + 1, next: nextEnd + 1 });
   }
 
@@ -37,7 +47,7 @@ export function changesBetween(before: string, after: string): Stretch[] {
       const inNext = removed ? undefined : nextPlaces.next().value;
       if (inOld === undefined || inNext === undefined) continue;
       differUpTo(inOld, inNext);
-      push("same", [line]);
+      push("same", line);
     }
   }
   differUpTo(old.length, next.length);

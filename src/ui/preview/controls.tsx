@@ -1,105 +1,111 @@
-import type { VNode } from "preact";
-import { type RemovalReason, RUN_KINDS } from "../../contract/codes.ts";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { LAYERS, RUN_KINDS } from "../../contract/codes.ts";
 import type { CatalogReply, PreviewReply } from "../../contract/replies.ts";
-import type { Address } from "../address.ts";
+import { plural } from "../format.ts";
 import { Check, Select, TextField } from "../parts/fields.tsx";
-import { type PreviewRequest, STATED_AUDIENCES } from "./request.ts";
+import { bind, type Form, isObject, textAt, valueAt, withValue } from "./request.ts";
+import { ToolControls } from "./tool-controls.tsx";
 
 interface Props {
-  address: Address;
+  form: Form;
   catalog: CatalogReply;
-  request: PreviewRequest;
   reply: PreviewReply | undefined;
 }
 
-const REMOVED_BECAUSE: Record<RemovalReason, string> = {
-  disabled: "disabled",
-  plan: "plan only",
-  unattended: "nobody to ask",
-  child: "a child",
-  "role-access": "role's access",
-  "parent-lacks": "parent lacks it",
-};
+const trimmed = (text: string): string | undefined => text.trim() || undefined;
 
-export function Controls({ address: { params, edit }, catalog, request, reply }: Props): VNode {
-  const offered = [...(reply?.tools ?? []), ...(reply?.removedTools.map((tool) => tool.name) ?? [])];
+/** What is no whole number goes to the service as text, which then says so. */
+const tokens = (text: string): unknown =>
+  /^\d+(?:,\d{3})*$/.test(text.trim()) ? Number(text.replaceAll(",", "")) : trimmed(text);
+
+export function Controls({ form, catalog, reply }: Props): VNode {
+  const { request } = form;
+  const heldBack = catalog.heldBack.map(({ agent }) => agent);
+  const has = (...fields: string[]): boolean => fields.some((field) => Boolean(request[field]));
+  const switchFor = (field: string, label: string): VNode => (
+    <Check
+      label={label}
+      checked={request[field] === true}
+      onChange={(on) => form.onChange(withValue(request, [field], on || undefined))}
+    />
+  );
+
   return (
     <>
-      <fieldset>
-        <legend>Request</legend>
-        <Select label="Agent" value={request.agent} choices={catalog.agents} onChange={(agent) => edit({ agent })} />
+      <div class="fields">
+        <Select
+          label="Agent"
+          {...bind(form, ["agent"])}
+          blank={typeof request.agent === "string" ? undefined : request.agent ? "Inline, in the JSON" : "None"}
+          choices={[...new Set([...catalog.agents, ...heldBack])]}
+          nameOf={(agent) => (heldBack.includes(agent) ? `${agent} (held back)` : agent)}
+        />
         <TextField
           label="Model"
-          value={params.get("model") ?? undefined}
+          {...bind(form, ["model"], trimmed)}
           placeholder="Any model id"
           suggestions={catalog.variants}
-          onChange={(model) => edit({ model })}
         />
-        <Select
-          label="Run kind"
-          value={request.runKind}
-          blank="Not stated"
-          choices={RUN_KINDS}
-          onChange={(runKind) => edit({ runKind })}
-        />
-        <Select
-          label="Audience"
-          value={request.audience}
-          blank="Not stated"
-          choices={STATED_AUDIENCES}
-          onChange={(audience) => edit({ audience })}
-        />
-      </fieldset>
-      <fieldset>
-        <legend>Restrictions</legend>
-        <Select
-          label="Role"
-          value={request.role}
-          blank="Not a child"
-          choices={catalog.roles}
-          onChange={(role) => edit({ role })}
-        />
+        <Select label="Run kind" {...bind(form, ["runKind"])} blank="Not stated" choices={RUN_KINDS} />
+        <Select label="Audience" {...bind(form, ["audience"])} blank="Not stated" choices={["private", "shared"]} />
+      </div>
+      <Group title="Tools" inUse={has("tools")} opensWhereWide>
+        <ToolControls key={textAt(request, ["agent"])} form={form} reply={reply} />
+      </Group>
+      <Group title="Restrictions" inUse={has("role", "plan", "unattended")} opensWhereWide>
+        <Select label="Role" {...bind(form, ["role"])} blank="Not a child" choices={catalog.roles} />
         <div class="checks">
-          <Check
-            label="Plan only"
-            checked={!!request.plan}
-            onChange={(on) => edit({ plan: on ? "true" : undefined })}
-          />
-          <Check
-            label="Unattended"
-            checked={!!request.unattended}
-            onChange={(on) => edit({ unattended: on ? "true" : undefined })}
-          />
+          {switchFor("plan", "Plan only")}
+          {switchFor("unattended", "Unattended")}
         </div>
-      </fieldset>
-      <fieldset class="tools">
-        <legend>Tools</legend>
-        <Check
-          label="The agent's own"
-          checked={!request.tools}
-          onChange={(own) => edit({ tools: own ? undefined : offered.join(", ") })}
-        />
-        {request.tools && (
-          <TextField
-            label="Names, with commas"
-            value={params.get("tools") ?? undefined}
-            placeholder="No tools"
-            onChange={(tools = "") => edit({ tools })}
-          />
-        )}
-        <ul class="tags" aria-label="Tools after the filters">
-          {reply?.tools.map((name) => (
-            <li key={name} class="tag">
-              <code>{name}</code>
-            </li>
+      </Group>
+      <Group title="Session" inUse={has("sessionKey", "parent", "tenant")}>
+        <TextField label="Session key" {...bind(form, ["sessionKey"], trimmed)} />
+        <TextField label="Parent's key" {...bind(form, ["parent"], trimmed)} />
+        <TextField label="Tenant" {...bind(form, ["tenant"], trimmed)} />
+      </Group>
+      <Group title="Context" inUse={has("context")}>
+        <TextField label="Recalled memory" {...bind(form, ["context", "memory"])} rows={2} />
+        <TextField label="Notes" {...bind(form, ["context", "notes"])} rows={2} />
+        <TextField label="Date and time" {...bind(form, ["context", "now"])} />
+        <p class="hint">{restOfContext(form)}</p>
+      </Group>
+      <Group title="Budget" inUse={has("budget")}>
+        <div class="budget">
+          {LAYERS.map((layer) => (
+            <TextField key={layer} label={layer} placeholder="tokens" {...bind(form, ["budget", layer], tokens)} />
           ))}
-          {reply?.removedTools.map(({ name, reason }) => (
-            <li key={name} class="tag removed">
-              <del>{name}</del> {REMOVED_BECAUSE[reason]}
-            </li>
-          ))}
-        </ul>
-      </fieldset>
+        </div>
+      </Group>
     </>
+  );
+}
+
+function restOfContext({ request }: Form): string {
+  const sent = Object.entries({ files: "file", skills: "skill", environment: "environment value" }).flatMap(
+    ([field, noun]) => {
+      const value = valueAt(request, ["context", field]);
+      return Array.isArray(value) || isObject(value) ? plural(Object.keys(value).length, noun) : [];
+    },
+  );
+  return sent.length > 0 ? `In the JSON: ${sent.join(", ")}.` : "Files, skills and the environment go in the JSON.";
+}
+
+/** The width at which the controls stand beside the results, as in `preview.css`. */
+const BESIDE_RESULTS = "(width >= 54rem)";
+
+/** It opens when one of its fields is set, and only the reader closes it. */
+function Group(props: { title: string; inUse: boolean; opensWhereWide?: true; children: ComponentChildren }): VNode {
+  const details = useRef<HTMLDetailsElement>(null);
+  const opens = props.inUse || (props.opensWhereWide && matchMedia(BESIDE_RESULTS).matches);
+  useLayoutEffect(() => {
+    if (opens && details.current) details.current.open = true;
+  }, [opens]);
+  return (
+    <details ref={details} class="group">
+      <summary>{props.title}</summary>
+      <div>{props.children}</div>
+    </details>
   );
 }

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Browsers give no clipboard to a page on plain HTTP off localhost. There the command is shown, to copy by hand. */
 export function CopyCurl({ command }: { command: string }): VNode {
   const [last, setLast] = useState<{ command: string; copied: boolean }>();
   const copied = last?.command === command ? last.copied : undefined;
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => box.current?.focus(), [last]);
 
   async function copy(): Promise<void> {
     try {
@@ -16,16 +18,18 @@ export function CopyCurl({ command }: { command: string }): VNode {
   }
 
   return (
-    <div class="copy">
+    <>
       <button type="button" onClick={copy}>
         Copy as curl
       </button>
       <p class="hint" role="status">
         {copied === true && "Copied."}
-        {copied === false && "The browser keeps this page from the clipboard. Copy it from here."}
+        {copied === false &&
+          "The browser keeps this page from the clipboard. The command is selected, for you to copy."}
       </p>
       {copied === false && (
         <textarea
+          ref={box}
           aria-label="curl command"
           readOnly
           rows={8}
@@ -33,6 +37,6 @@ export function CopyCurl({ command }: { command: string }): VNode {
           onFocus={(event) => event.currentTarget.select()}
         />
       )}
-    </div>
+    </>
   );
 }

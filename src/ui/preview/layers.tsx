@@ -1,31 +1,43 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { LayerName } from "../../contract/codes.ts";
+import type { LayerName, Lifetimes, Retention } from "../../contract/codes.ts";
 import type { PreviewReply } from "../../contract/replies.ts";
 import { plural } from "../format.ts";
-import { Scroller } from "../parts/card.tsx";
 import { PromptText } from "./prompt-text.tsx";
 
-const CHANGES: Record<LayerName, string> = {
+type Part = LayerName | "tools";
+
+const CHANGES: Record<Part, string> = {
+  tools: "the definitions come first",
   prefix: "shared across sessions",
   session: "changes with the context",
   turn: "new on every call",
 };
 
-export function Layer(props: { name: LayerName; figure: string; children: ComponentChildren }): VNode {
+export function layerId(name: Part): string {
+  return `${name}-layer`;
+}
+
+export function Layer(props: { name: Part; figure: string; children?: ComponentChildren }): VNode {
   return (
-    <section class={`layer ${props.name}`} aria-label={`${props.name} layer`}>
+    <section id={layerId(props.name)} class={`layer ${props.name}`} aria-label={`${props.name} layer`}>
       <header>
         <h3>{props.name}</h3>
         <span class="hint">{CHANGES[props.name]}</span>
         <span class="figure">{props.figure}</span>
       </header>
-      {props.children && <Scroller label={`${props.name} text`}>{props.children}</Scroller>}
+      {props.children && <section aria-label={`${props.name} text`}>{props.children}</section>}
     </section>
   );
 }
 
+function lasting(lifetime: Retention): string {
+  return lifetime === "off" ? "not cached" : `${lifetime} lifetime`;
+}
+
 /** The prompt in the order that the provider reads it. An empty layer is not sent, so it ends no cached part. */
-export function Layers({ reply: { prompt, tokens, cache } }: { reply: PreviewReply }): VNode {
+export function Layers({ reply, cache }: { reply: PreviewReply; cache: { key: string; lifetimes: Lifetimes } }): VNode {
+  const { prompt, tokens } = reply;
+  const { key, lifetimes } = cache;
   function layer(name: LayerName): VNode {
     const text = prompt[name];
     return (
@@ -36,13 +48,19 @@ export function Layers({ reply: { prompt, tokens, cache } }: { reply: PreviewRep
   }
   return (
     <>
+      {tokens.tools ? (
+        <>
+          <Layer name="tools" figure={plural(tokens.tools, "token")} />
+          <p class="boundary">cache boundary, {lasting(lifetimes.tools)}</p>
+        </>
+      ) : null}
       {layer("prefix")}
       <p class="boundary">
-        cache boundary <code title={cache.key}>{cache.key.slice(0, 12)}</code>
+        cache boundary, {lasting(lifetimes.prefix)} <code title={key}>{key.slice(0, 12)}</code>
       </p>
       {layer("session")}
-      {prompt.session && <p class="boundary">cache boundary</p>}
-      <p class="history">The conversation's history goes here</p>
+      {prompt.session && <p class="boundary">cache boundary, {lasting(lifetimes.history)}</p>}
+      <p class="history">The conversation's history goes here, {lasting(lifetimes.history)}</p>
       {layer("turn")}
     </>
   );

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Client } from "../../client/index.ts";
 import { MODES } from "../../contract/codes.ts";
 import { LIMITS } from "../../contract/limits.ts";
+import type { AccessReply } from "../../contract/replies.ts";
 import { type Address, linkTo, oneOf } from "../address.ts";
 import { Card, Empty } from "../parts/card.tsx";
 import { Select, TextField } from "../parts/fields.tsx";
@@ -11,8 +12,9 @@ import { SessionDetail } from "./detail.tsx";
 import { SessionList } from "./list.tsx";
 import { useSessionPages } from "./pages.ts";
 
-export function SessionsView(props: { client: Client; address: Address; mayEdit: boolean }): VNode {
-  const { client, mayEdit } = props;
+export function SessionsView(props: { client: Client; address: Address; access: AccessReply }): VNode {
+  const { client, access } = props;
+  const mayEdit = access.can.includes("pin");
   const { params, edit } = props.address;
   const key = params.get("key") || undefined;
   const agent = params.get("agent") ?? undefined;

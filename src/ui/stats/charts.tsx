@@ -5,6 +5,7 @@ import { CAUSES } from "../causes.ts";
 import { compact, count, dollars, plural } from "../format.ts";
 import { Card, Empty } from "../parts/card.tsx";
 import { BarChart } from "./bar-chart.tsx";
+import { BasisTag } from "./basis.tsx";
 
 export function TokensChart({ modes }: Pick<StatsReply, "modes">): VNode {
   const bars = MODES.map((mode) => {
@@ -41,15 +42,22 @@ export function MeansChart({ modes }: Pick<StatsReply, "modes">): VNode {
 }
 
 const COSTS: [keyof EstimatedDollars, string][] = [
-  ["withNeither", "Full mode, no cache"],
-  ["withModesOnly", "Modes alone"],
-  ["withCacheOnly", "Cache alone"],
-  ["withModesAndCache", "Modes and cache"],
+  ["withNeither", "One prompt, no cache"],
+  ["withModesOnly", "Modes, no cache"],
+  ["withCacheOnly", "One prompt, cached"],
+  ["withModesAndCache", "Modes, cached"],
 ];
 
 export function CostChart({ costs }: { costs: EstimatedDollars | null }): VNode {
   return (
-    <Card title="What the prefixes cost" aside={<span class="hint">Estimated at list prices, where known</span>}>
+    <Card
+      title="What tools and prefixes cost"
+      aside={
+        <span class="hint">
+          Taking each build for one call <BasisTag basis="estimate" />
+        </span>
+      }
+    >
       {costs ? (
         <BarChart
           bars={COSTS.map(([field, label]) => ({

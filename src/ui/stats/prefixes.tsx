@@ -29,7 +29,7 @@ export function Prefixes({ prefixes }: Pick<StatsReply, "prefixes">): VNode {
                   {name}
                 </th>
               ))}
-              {["Tokens", "Builds", "Warm"].map((name) => (
+              {["Tokens", "Tools", "Builds", "Warm"].map((name) => (
                 <th key={name} scope="col" class="number">
                   {name}
                 </th>
@@ -37,30 +37,33 @@ export function Prefixes({ prefixes }: Pick<StatsReply, "prefixes">): VNode {
             </tr>
           </thead>
           <tbody>
-            {prefixes.map(({ key, agent, mode, model, retention, tokens, builds, warmShare, verdict, reason }) => (
-              <tr key={JSON.stringify([key, agent, mode, model, retention])}>
-                <th scope="row">{agent}</th>
-                <td>
-                  <ModeTag mode={mode} />
-                </td>
-                <td class="verdict">
-                  <details>
-                    <summary>
-                      <span class={`tag ${VERDICTS[verdict].tone}`}>{VERDICTS[verdict].words}</span>
-                    </summary>
-                    <p class="hint">{reason}</p>
-                  </details>
-                </td>
-                <td>{model ?? "–"}</td>
-                <td>{retention}</td>
-                <td>
-                  <code title={key}>{key.slice(0, 12)}</code>
-                </td>
-                <td class="number">{count(tokens)}</td>
-                <td class="number">{count(builds)}</td>
-                <td class="number">{percent(warmShare)}</td>
-              </tr>
-            ))}
+            {prefixes.map(
+              ({ key, agent, mode, model, retention, tokens, toolTokens, builds, warmShare, verdict, reason }) => (
+                <tr key={JSON.stringify([key, agent, mode, model, retention])}>
+                  <th scope="row">{agent}</th>
+                  <td>
+                    <ModeTag mode={mode} />
+                  </td>
+                  <td class="verdict">
+                    <details>
+                      <summary>
+                        <span class={`tag ${VERDICTS[verdict].tone}`}>{VERDICTS[verdict].words}</span>
+                      </summary>
+                      <p class="hint">{reason}</p>
+                    </details>
+                  </td>
+                  <td>{model ?? "–"}</td>
+                  <td>{retention}</td>
+                  <td>
+                    <code title={key}>{key.slice(0, 12)}</code>
+                  </td>
+                  <td class="number">{count(tokens)}</td>
+                  <td class="number">{toolTokens === null ? "–" : count(toolTokens)}</td>
+                  <td class="number">{count(builds)}</td>
+                  <td class="number">{percent(warmShare)}</td>
+                </tr>
+              ),
+            )}
           </tbody>
         </table>
       </Scroller>

@@ -3,12 +3,9 @@ import type { Client } from "../../client/index.ts";
 import type { StatsReply } from "../../contract/stats.ts";
 import type { Address } from "../address.ts";
 import { useLoad } from "../load.ts";
-import { Empty } from "../parts/card.tsx";
 import { Select } from "../parts/fields.tsx";
 import { Failure } from "../parts/notice.tsx";
-import { CausesChart, CostChart, MeansChart, TokensChart } from "./charts.tsx";
-import { Prefixes } from "./prefixes.tsx";
-import { Totals } from "./totals.tsx";
+import { Report } from "./report.tsx";
 
 export function StatsView({ client, address: { params, edit } }: { client: Client; address: Address }): VNode {
   const agent = params.get("agent") || undefined;
@@ -38,28 +35,4 @@ export function StatsView({ client, address: { params, edit } }: { client: Clien
 async function loadStats(client: Client, agent: string | undefined): Promise<{ agents: string[]; stats: StatsReply }> {
   const all = await client.stats();
   return { agents: Object.keys(all.agents), stats: agent ? await client.stats({ agent }) : all };
-}
-
-function Report({ stats }: { stats: StatsReply }): VNode {
-  if (Object.values(stats.modes).every((mode) => mode.builds === 0)) {
-    return (
-      <div class="card">
-        <Empty title="No builds yet">
-          Each call to <code>/build</code> is counted here. Previews are not.
-        </Empty>
-      </div>
-    );
-  }
-  return (
-    <>
-      <Totals stats={stats} />
-      <div class="charts">
-        <TokensChart modes={stats.modes} />
-        <MeansChart modes={stats.modes} />
-        <CostChart costs={stats.estimatedDollars} />
-        <CausesChart changes={stats.changes} />
-      </div>
-      <Prefixes prefixes={stats.prefixes} />
-    </>
-  );
 }
