@@ -16,20 +16,18 @@ const REPEAT_MS = 2000;
  * Runs `task` whenever `inputs` change. A slow answer to earlier inputs is dropped. It runs again every two seconds while
  * the service is down, and all the time if it is `live`.
  */
-export function useLoad<T>(task: () => Promise<T>, inputs: readonly unknown[], { live = false } = {}): Load<T> {
+export function useLoad<T>(task: (dropped: AbortSignal) => Promise<T>, inputs: readonly unknown[], { live = false } = {}): Load<T> {
   const [reloads, setReloads] = useState(0);
   const [last, setLast] = useState<{ attempt?: symbol; value?: T; error?: Error }>({});
   const attempt = useMemo(() => Symbol(), [...inputs, reloads]);
 
   useLayoutEffect(() => {
-    let wanted = true;
-    task().then(
-      (value) => wanted && setLast({ attempt, value }),
-      (error: Error) => wanted && setLast(({ value }) => ({ attempt, value, error })),
+    const run = new AbortController();
+    task(run.signal).then(
+      (value) => run.signal.aborted || setLast({ attempt, value }),
+      (error: Error) => run.signal.aborted || setLast(({ value }) => ({ attempt, value, error })),
     );
-    return () => {
-      wanted = false;
-    };
+    return () => run.abort();
   }, [attempt]);
 
   const reload = (): void => setReloads((count) => count + 1);
