@@ -32,6 +32,6 @@ export function toolsToSend(
 }
 
 /** A tool that is loaded only by a search is not among the bytes that are cached. */
-function canTakeMarker(tool: Block): boolean {
+export function canTakeMarker(tool: Block): boolean {
   return ((tool.default_config ?? tool) as Block).defer_loading !== true;
 }
