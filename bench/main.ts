@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from "node:os";
 const USUAL = { warm: "http", real: "http", library: "library", day: "day", catalog: "catalog" };
 const MODULES: Record<string, string> = {
   ...USUAL,
+  adapters: "adapters",
   routes: "http",
   redis: "http",
   start: "catalog",

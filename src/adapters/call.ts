@@ -50,12 +50,13 @@ export async function prepareCall<M, P, T>(
   // A system message may also set something, such as the effort. That is no system text, and keeps its own message.
   const settings = keepParts(opening, (part) => part.kind !== "text");
   const texts = keepParts(opening, (part) => part.kind === "text" && part.text.trim() !== "");
+  const outline = outlineOf(format, [...texts, ...rest]);
 
-  const key = stateKey(fields);
+  const key = stateKey(fields, outline[texts.length]);
   const saved = await store.get(key);
   const { request, reply, state } = await gate.prepare(
     { ...fields, model, format, tools },
-    outlineOf(format, [...texts, ...rest]) as HistoryItems[ProviderFormat][],
+    outline as HistoryItems[ProviderFormat][],
     parseState(saved),
   );
   await store.set(key, JSON.stringify(state));

@@ -2,6 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { ConversationState } from "../contract/steps.ts";
 import type { Gate } from "../contract/types.ts";
+import { digestOf } from "../conversation/digest.ts";
 import type { Fields } from "./options.ts";
 
 /** A `Map` or a Redis client fits as it is. The values hold prompts and recalled memory, so keep them on the server. */
@@ -26,9 +27,13 @@ export function memoryOf(gate: Gate): StateStore {
   );
 }
 
-/** A title call or a heartbeat on a chat's key has a state of its own, and so leaves the chat's alone. */
-export function stateKey({ tenant, sessionKey, runKind, role, mode }: Fields & { tenant?: string | null }): string {
-  return `promptgate-state:${JSON.stringify([tenant, sessionKey, runKind, role, mode])}`;
+/**
+ * A heartbeat or a title call on a chat's key has a state of its own, and so leaves the chat's alone. A framework makes
+ * some such calls by itself with the chat's own model and fields, and then only the first message tells them apart.
+ */
+export function stateKey(fields: Fields & { tenant?: string | null }, firstMessage: unknown): string {
+  const { tenant, sessionKey, runKind, role, mode } = fields;
+  return `promptgate-state:${JSON.stringify([tenant, sessionKey, runKind, role, mode, digestOf(firstMessage)])}`;
 }
 
 /** A value that is damaged counts as none, and the conversation starts afresh. */

@@ -51,6 +51,21 @@ describe("promptgate/openai-agents", () => {
     expect(JSON.stringify(accepted[1])).not.toContain("You greet.");
   });
 
+  it("goes on after an agent that is a tool has run through the same provider", async () => {
+    const { run, accepted } = await start();
+    const helper = agentWith({ name: "Helper", instructions: "You look things up." });
+    const tool = helper.asTool({
+      toolName: "read",
+      toolDescription: "Reads",
+      parameters,
+      customOutputExtractor: () => RESULT,
+    });
+    await run(agentWith({ tools: [tool] }), "Question");
+    const [own, helpers] = [1, 0].map((tools) => accepted.filter((body) => body.tools.length === tools));
+    expect([own.length, helpers.length]).toEqual([3, 3]);
+    expectEachToExtendTheLast(own);
+  });
+
   it("filters namespaces and MCP servers as wholes, and keeps their tokens from promptgate", async () => {
     const { gate, run, accepted } = await start({ plan: true });
     const prepare = vi.spyOn(gate, "prepare");

@@ -1,7 +1,11 @@
 /**
- * The five providers on loopback, with a model that works before it answers. To a message that starts with "Question" it
- * calls `read` twice in parallel, then once more, and then says "Done.". A question can name another tool: "call write".
- * Where a message names a handoff, the model takes it. A request that says "Fail this call" is refused.
+ * The five providers on loopback. What their model does depends on the user's last message:
+ *
+ * - "Question": it calls `read` twice in parallel, then once more, and says "Done.". "call write" names another tool.
+ * - The manual's "When can I sail?": it calls `read` once.
+ * - A handoff's name: it takes the handoff.
+ * - "Fail this call", anywhere in the request: the provider refuses it.
+ * - Anything else: it says "Done.".
  */
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -44,6 +48,7 @@ function decide(body, id: number) {
   const tool = /call (\w+)/.exec(work)?.[1] ?? "read";
   const [handoff, ...taken] = work.match(/transfer_to_\w+/g) ?? [];
   if (handoff && taken.length === 0) return { id, calls: [handoff] };
+  if (work.includes("When can I sail?") && !work.includes("High water")) return { id, calls: ["read"] };
   if (sinceQuestion.length === 1 || results >= 3) return { id, calls: [], text: "Done." };
   return { id, calls: results === 0 ? [tool, tool] : [tool] };
 }

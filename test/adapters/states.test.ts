@@ -30,21 +30,33 @@ describe("an adapter's states", () => {
     async (side) => {
       const [gate, { call, say, accepted }] = [await openGate(), await startChat()];
       await say({ gate }, "First recall");
-      await call({ gate, ...side }, [{ role: "user", content: "Give this a title" }]);
+      await call({ gate, ...side }, [{ role: "user", content: "Hello" }]);
       await say({ gate }, "Second recall");
       expectEachToExtendTheLast([accepted[0], accepted[2]]);
       expect(JSON.stringify(accepted[1])).not.toContain("First recall");
     },
   );
 
-  it.skipIf(!REDIS_SERVER)("two processes with one Redis go on with each other's conversation", async () => {
-    await using redis = await launchRedis();
-    await using store = await createRedis({ url: redis.url }).connect();
-    const { say, accepted } = await startChat();
-    await say({ gate: await openGate(), store }, "First recall");
-    await say({ gate: await openGate(), store }, "Second recall");
-    expectEachToExtendTheLast(accepted);
+  it("a call with the chat's own fields and another first message disturbs no chat", async () => {
+    const [gate, { call, say, accepted }] = [await openGate(), await startChat()];
+    await say({ gate }, "First recall");
+    await call({ gate }, [{ role: "user", content: "Give this a title" }]);
+    await say({ gate }, "Second recall");
+    expectEachToExtendTheLast([accepted[0], accepted[2]]);
   });
+
+  it.skipIf(!REDIS_SERVER && process.env.CI !== "true")(
+    "two processes with one Redis go on with each other's conversation",
+    async () => {
+      await using redis = await launchRedis();
+      const store = await createRedis({ url: redis.url }).connect();
+      using _connection = { [Symbol.dispose]: () => store.destroy() };
+      const { say, accepted } = await startChat();
+      await say({ gate: await openGate(), store }, "First recall");
+      await say({ gate: await openGate(), store }, "Second recall");
+      expectEachToExtendTheLast(accepted);
+    },
+  );
 
   it.each([
     ["lost", () => undefined],

@@ -55,3 +55,21 @@ it("serves, previews, shows its page, and has two typed entry points", async () 
   expect(own[0].cache_control).toEqual({ type: "ephemeral" });
   expect(served).toEqual(own);
 });
+
+it("has an adapter for each framework, and makes npm install none of them", async () => {
+  const { project } = await install();
+  const manifest = JSON.parse(readFileSync(join(project, "node_modules/promptgate/package.json"), "utf8"));
+  const peers = ["@langchain/core", "@openai/agents", "ai", "langchain"];
+  expect(Object.keys(manifest.peerDependencies)).toEqual(peers);
+  expect(manifest.peerDependenciesMeta).toEqual(Object.fromEntries(peers.map((name) => [name, { optional: true }])));
+  expect(
+    Object.keys(manifest.dependencies).filter((name) => /^(ai$|langchain|@(ai-sdk|langchain|openai)\/)/.test(name)),
+  ).toEqual([]);
+
+  for (const name of peers)
+    writeFiles(project, { [`node_modules/${name}`]: { link: join(ROOT, "node_modules", name) } });
+  const list = (name: string) => `console.log(...Object.keys(await import("promptgate/${name}")));`;
+  const program = ["ai-sdk", "langchain", "openai-agents"].map(list).join("");
+  const { stdout } = await execa({ cwd: project })`node --input-type=module --eval ${program}`;
+  expect(stdout.split("\n")).toEqual(["promptgateMiddleware", "promptgateMiddleware", "promptgateProvider"]);
+});
