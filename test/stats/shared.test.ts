@@ -5,14 +5,16 @@ import { type BuildEvent, createLedger, type Ledger, recordBuild } from "../../s
 import { addEntries, entriesOf } from "../../src/stats/merge.ts";
 import { createRedisStats } from "../../src/stats/redis.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
+import { openGate } from "../support/catalog.ts";
 
 const KEY = "promptgate:stats:1";
-const model = { id: "claude", facts: { shortLifetime: 300, cacheRead: 0.1 } } as BuildEvent["model"];
+const terms = { minimum: 0, lifetime: 300, write: 1.25, read: 0.1 };
 
-function build(more: Partial<BuildEvent> = {}): BuildEvent {
-  const counts = { tokens: 10, prefixTokens: 8, fullTokens: 20, memoized: true, changed: [] };
-  const what = { agent: "a", inline: false, mode: "task", runKind: "cron", retention: "short", cacheKey: "k" } as const;
-  return { at: 0, model, ...what, ...counts, ...more };
+function build({ tokens = 10, ...more } = {}): BuildEvent {
+  const counts = { tokens: { total: tokens, prefix: 8, tools: null }, fullTokens: 20, sessionTokensSaved: 1 };
+  const cache = { terms, retention: "short", cacheKey: "k", toolsHash: "", belowMinimum: false, autoSaves: 0.5 };
+  const what = { agent: "a", inline: false, mode: "task", runKind: "cron", model: "claude" };
+  return { at: 0, memoized: true, changed: [], ...what, ...cache, ...counts, ...more };
 }
 
 const buildsIn = ({ agents }: Ledger) =>
@@ -22,7 +24,7 @@ async function openStats(url: string, since = 0) {
   const redis = await connect(url);
   const stats = createRedisStats(redis, since);
   onTestFinished(stats.close);
-  return { redis, ...stats };
+  return { redis, ...stats, read: async () => (await stats.read()).ledger };
 }
 
 it("adds up batches from two replicas to what one would have counted, warm builds too", async () => {
@@ -131,6 +133,15 @@ describeRedis("stats in Redis", () => {
     stats.record(build());
     await stats.close();
     expect(buildsIn(await (await openStats(server.url)).read())).toBe(3);
+  });
+
+  it("say that they are partial while the other replicas cannot be asked", async () => {
+    const server = await startRedis();
+    const gate = await openGate(undefined, { redis: server.url });
+    expect((await gate.stats()).partial).toBe(false);
+    await server.kill();
+    const restarted = await openGate(undefined, { redis: server.url });
+    expect([(await gate.stats()).partial, (await restarted.stats()).partial]).toEqual([true, true]);
   });
 
   it("stay bounded under ever-new agents and prefixes, and keep the busy prefix", async () => {
