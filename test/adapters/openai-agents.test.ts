@@ -125,6 +125,12 @@ describe("promptgate/openai-agents", () => {
     expect(accepted).toEqual([]);
   });
 
+  it("keeps the name of the model's class, by which the SDK's sandbox agents choose their tools", async () => {
+    const models = new agents.OpenAIProvider({ apiKey: "none", useResponses: false });
+    const provider = promptgateProvider({ gate: await openGate(), agent: "assistant", sessionKey: "chat" }, models);
+    expect((await provider.getModel(GPT)).constructor.name).toBe("OpenAIChatCompletionsModel");
+  });
+
   it("names the adapter for a model of the AI SDK", async () => {
     const { gate, url } = await start();
     const models = { getModel: () => aisdk(AI_SDK_MODELS.anthropic(url)) };

@@ -45,6 +45,22 @@ describe("an adapter's states", () => {
     expectEachToExtendTheLast([accepted[0], accepted[2]]);
   });
 
+  it("two tenants with one key each have their own", async () => {
+    const [library, store, { say, accepted }] = [await openGate(), new Map(), await startChat()];
+    const tenants = [];
+    // Every call goes to one tenant of the library, so only the adapter can keep the two apart.
+    function prepare({ tenant, ...request }, ...rest) {
+      tenants.push(tenant);
+      return library.prepare(request, ...rest);
+    }
+    const gate = { ...library, prepare };
+    await say({ gate, store, tenant: "acme" }, "Acme's recall");
+    await say({ gate, store, tenant: () => "zenith" }, "Zenith's recall");
+    expect(tenants).toEqual(["acme", "zenith"]);
+    expect(store.size).toBe(2);
+    expect(JSON.stringify(accepted[1])).not.toContain("Acme");
+  });
+
   it.skipIf(!REDIS_SERVER && process.env.CI !== "true")(
     "two processes with one Redis go on with each other's conversation",
     async () => {
