@@ -23,9 +23,12 @@ const CACHE_FIELDS = ["prompt_cache_key", "prompt_cache_options", "prompt_cache_
 const hosted = (body, path) =>
   path.startsWith("/openrouter/") ? { ...body, model: `openrouter/${body.model}` } : body;
 
+/** A system message that only sets the effort may stand anywhere. */
+const withoutSettings = (body) => ({ ...body, messages: body.messages.filter((it) => !it.output_config) });
+
 /** Frameworks add settings of their own, so each check is given only the fields that an adapter can get wrong. */
 const ROUTES = [
-  [/\/messages/, "anthropic", (body) => limits.anthropic(pick(body, "model", "system", "messages", "tools"))],
+  [/\/messages/, "anthropic", (body) => limits.anthropic(pick(withoutSettings(body), "model", "system", "messages", "tools"))],
   [
     /\/chat\/completions/,
     "openai-chat",
