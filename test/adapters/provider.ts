@@ -28,7 +28,11 @@ const withoutSettings = (body) => ({ ...body, messages: body.messages.filter((it
 
 /** Frameworks add settings of their own, so each check is given only the fields that an adapter can get wrong. */
 const ROUTES = [
-  [/\/messages/, "anthropic", (body) => limits.anthropic(pick(withoutSettings(body), "model", "system", "messages", "tools"))],
+  [
+    /\/messages/,
+    "anthropic",
+    (body) => limits.anthropic(pick(withoutSettings(body), "model", "system", "messages", "tools")),
+  ],
   [
     /\/chat\/completions/,
     "openai-chat",
