@@ -39,8 +39,8 @@ export async function serve(options: ServeOptions): Promise<void> {
     },
     onRedis: (event) =>
       event.state === "connected"
-        ? logger.info("redis connected")
-        : logger.error({ cause: event.cause }, `redis ${event.state}; builds go on from memory`),
+        ? logger.info({ node: event.node }, "redis connected")
+        : logger.error({ cause: event.cause, node: event.node }, `redis ${event.state}; builds go on from memory`),
   });
   logCatalog(service, logger);
   logHeldBack(service, logger);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { tolerateFailure } from "./connection.ts";
+import { tolerateFailure } from "./failure.ts";
 
 /** Work with Redis that no build waits for. Runs never overlap, and one that Redis fails is left to the next. */
 export interface Chore {

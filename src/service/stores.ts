@@ -9,7 +9,7 @@ import { createMemoryStats, type StatsStore } from "../stats/store.ts";
 export interface StoreOptions {
   maxPins?: number;
   pinTtlSeconds?: number;
-  /** A `redis://` or `rediss://` URL, to share sessions and stats with other processes. */
+  /** The URL of a Redis, a cluster or a set of Sentinels, to share sessions and stats with other processes. */
   redis?: string;
   /** Called when Redis is reached or lost, or refuses a command. */
   onRedis?(event: RedisEvent): void;

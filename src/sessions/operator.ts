@@ -72,7 +72,7 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
       const matches = ({ pin }: PinAndChanges): boolean =>
         (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
       const page = await store.list(matches, cursor);
-      return { sessions: page.sessions.map(describe), cursor: page.cursor };
+      return { sessions: page.sessions.map(describe), cursor: page.cursor, ...(page.partial && { partial: true }) };
     },
   };
 }

@@ -107,7 +107,7 @@ export interface SessionStore {
   list(
     matches: (record: PinAndChanges) => boolean,
     cursor: string | undefined,
-  ): Promise<{ sessions: ListedSession[]; cursor: string | null }>;
+  ): Promise<{ sessions: ListedSession[]; cursor: string | null; partial?: boolean }>;
   /** Of this process's own memory. */
   usage(): Usage;
   close(): Promise<void>;

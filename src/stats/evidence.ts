@@ -14,6 +14,7 @@ import {
 } from "../cache/evidence.ts";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
+import { finishAll } from "../redis/failure.ts";
 import { readableItems, readJson } from "../redis/json.ts";
 import { readText, swapText } from "../redis/text.ts";
 
@@ -79,7 +80,7 @@ export function shareEvidence(redis: Redis): EvidenceStore & { close(): Promise<
     const sending = unsent;
     unsent = new Map();
     const recent = ++runs % REFRESH.everyRuns === 0 ? own.kept.keys().take(REFRESH.entries) : [];
-    await Promise.all([...new Set([...sending.keys(), ...recent])].map((id) => exchange(id, sending.get(id))));
+    await finishAll([...new Set([...sending.keys(), ...recent])].map((id) => exchange(id, sending.get(id))));
   });
 
   return {

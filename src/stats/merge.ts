@@ -4,6 +4,7 @@ import { type Account, accountOf, addAccount, addEstimates, OTHER } from "./acco
 import {
   type AgentTraffic,
   addPrefix,
+  createLedger,
   type Ledger,
   nameIn,
   type PrefixTraffic,
@@ -30,6 +31,12 @@ export function entriesOf({ agents, prefixes, accounts }: Ledger): Entries {
     prefixes: [...prefixes.values()],
     accounts: [...accounts.values()],
   };
+}
+
+export function sumOf(since: number, counts: Entries[]): Ledger {
+  const ledger = createLedger(since);
+  for (const entries of counts) addEntries(ledger, entries);
+  return ledger;
 }
 
 export function addEntries(ledger: Ledger, { agents, prefixes, accounts }: Entries): void {

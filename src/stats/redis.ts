@@ -1,61 +1,35 @@
-/** Each replica counts in memory, and adds its counts to one shared ledger in batches. */
-import { hash, randomUUID } from "node:crypto";
+/** Each replica counts in memory, and adds its counts to a shared ledger in batches. In a cluster that is split by agent. */
+import { randomUUID } from "node:crypto";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
-import { readText, swapText } from "../redis/text.ts";
+import { finishAll } from "../redis/failure.ts";
+import { partFor, partsOf } from "../redis/spread.ts";
+import type { AccountName } from "./accounts.ts";
 import { shareEvidence } from "./evidence.ts";
-import { createLedger, type Ledger, recordBuild, recordReport } from "./ledger.ts";
-import { addEntries, type Entries, entriesOf } from "./merge.ts";
-import { FORMAT, readShared, type Shared } from "./shared.ts";
+import { createLedger, type Ledger, nameIn, recordBuild, recordReport } from "./ledger.ts";
+import { type LedgerPart, openLedgerPart } from "./ledger-part.ts";
+import { sumOf } from "./merge.ts";
+import { FORMAT } from "./shared.ts";
 import type { StatsStore } from "./store.ts";
 
 const KEY = `promptgate:stats:${FORMAT}`;
 const EVERY_MS = 2000;
-const MOST_ROUNDS = 20;
-const RECEIPTS_KEPT = 200;
 
 export function createRedisStats(redis: Redis, since: number): StatsStore {
   const replica = randomUUID();
   const own = createLedger(since);
-  let unsent = createLedger(since);
-  let batch: { number: number; entries: Entries } | undefined;
-  let batches = 0;
-  /** As last seen. It takes the place of a ledger that Redis has lost. */
-  let shared: Shared = { since, receipts: [], agents: [], prefixes: [], accounts: [] };
-  let digest = "";
+  const parts = new Map<string, LedgerPart>();
   let readers = 0;
 
-  async function refresh(): Promise<void> {
-    const found = await readText(redis, KEY, digest);
-    digest = found.digest;
-    shared = readShared(found.text) ?? shared;
-    if (shared.receipts.some(([id, number]) => id === replica && number === batch?.number)) batch = undefined;
+  const partAt = (key: string): LedgerPart => parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, replica, since));
+  const allParts = (): LedgerPart[] => partsOf(redis, KEY).map(partAt);
+
+  /** A flood of inline agents goes under one name, so it fills one part and not all of them. */
+  function unsentFor({ agent, inline }: AccountName): Ledger {
+    return partAt(partFor(redis, KEY, nameIn(own, agent, inline))).unsent();
   }
 
-  async function sendBatch(): Promise<void> {
-    for (let round = 0; batch && round < MOST_ROUNDS; round++) {
-      await refresh();
-      if (!batch) return;
-      const others = shared.receipts.filter(([id]) => id !== replica).slice(1 - RECEIPTS_KEPT);
-      const sum = sumOf(shared, [batch.entries]);
-      const next: Shared = { since: sum.since, receipts: [...others, [replica, batch.number]], ...entriesOf(sum) };
-      const text = JSON.stringify(next);
-      if (!(await swapText(redis, KEY, digest, text))) continue;
-      shared = next;
-      digest = hash("sha1", text);
-      batch = undefined;
-    }
-  }
-
-  const chore = startChore(EVERY_MS, async () => {
-    await sendBatch();
-    if (!batch && unsent.accounts.size > 0) {
-      batch = { number: ++batches, entries: entriesOf(unsent) };
-      unsent = createLedger(since);
-      await sendBatch();
-    } else if (readers > 0) await refresh();
-  });
-
+  const chore = startChore(EVERY_MS, () => finishAll(allParts().map((part) => part.exchange(readers > 0))));
   const evidence = shareEvidence(redis);
 
   return {
@@ -63,24 +37,20 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
     evidence,
     record(event) {
       recordBuild(own, event);
-      recordBuild(unsent, event);
+      recordBuild(unsentFor(event), event);
     },
     report(name, reported) {
       recordReport(own, name, reported);
-      recordReport(unsent, name, reported);
+      recordReport(unsentFor(name), name, reported);
     },
     async read() {
       readers++;
       const reached = await chore.run();
       readers--;
-      return { ledger: sumOf(shared, [...(batch ? [batch.entries] : []), entriesOf(unsent)]), partial: !reached };
+      const all = allParts();
+      const earliest = Math.min(...all.map((part) => part.since()));
+      return { ledger: sumOf(earliest, all.flatMap((part) => part.counts())), partial: !reached };
     },
     close: async () => void (await Promise.all([chore.finish(), evidence.close()])),
   };
-}
-
-function sumOf(shared: Shared, more: Entries[]): Ledger {
-  const ledger = createLedger(shared.since);
-  for (const entries of [shared, ...more]) addEntries(ledger, entries);
-  return ledger;
 }

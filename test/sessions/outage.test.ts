@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
 import { readKey } from "../../src/engine/session-key.ts";
-import { RedisFailure } from "../../src/redis/connection.ts";
+import { RedisFailure } from "../../src/redis/failure.ts";
 import { child, describeRedis, eventually, LIMITS, openReplica, pinned, reconnected, startRedis } from "./harness.ts";
 
 type Replica = Awaited<ReturnType<typeof openReplica>>;

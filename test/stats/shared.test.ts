@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { RedisFailure } from "../../src/redis/connection.ts";
+import { RedisFailure } from "../../src/redis/failure.ts";
 import { type BuildEvent, createLedger, type Ledger, recordBuild } from "../../src/stats/ledger.ts";
 import { addEntries, entriesOf } from "../../src/stats/merge.ts";
 import { createRedisStats } from "../../src/stats/redis.ts";

@@ -1,12 +1,13 @@
 /** A Redis of one's own on loopback. The benchmarks use this too, so it knows nothing of the test runner. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient } from "redis";
 import which from "which";
+import { type Certificate, tlsSettings } from "./tls.ts";
 
 export const REDIS_SERVER =
   which.sync("redis-server", { nothrow: true }) ?? which.sync("valkey-server", { nothrow: true });
@@ -26,6 +27,15 @@ export interface LaunchedRedis extends AsyncDisposable {
   stop(): Promise<void>;
 }
 
+export interface LaunchOptions {
+  /** Makes it a Sentinel, with these lines in its file. */
+  sentinel?: string[];
+  /** What `command` logs in with. */
+  password?: string;
+  /** Its port speaks TLS alone, with this certificate. */
+  tls?: Certificate;
+}
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -35,12 +45,21 @@ export async function freePort(): Promise<number> {
 }
 
 /** `args` are more settings, such as `["--appendonly", "yes"]`. */
-export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
+export async function launchRedis(args: string[] = [], options: LaunchOptions = {}): Promise<LaunchedRedis> {
   if (!REDIS_SERVER) throw new Error("Neither redis-server nor valkey-server is on PATH.");
   const program = REDIS_SERVER;
   const port = await freePort();
-  const url = `redis://127.0.0.1:${port}`;
+  const { sentinel, password, tls } = options;
+  const url = `redis${tls ? "s" : ""}://127.0.0.1:${port}`;
   const folder = mkdtempSync(join(tmpdir(), "promptgate-redis-"));
+  const file = join(folder, "sentinel.conf");
+  if (sentinel) writeFileSync(file, sentinel.join("\n"));
+  const settings = [
+    ...(sentinel ? [file, "--sentinel"] : ["--save", ""]),
+    ...["--bind", "127.0.0.1", "--dir", folder],
+    ...(tls ? tlsSettings(port, tls) : ["--port", String(port)]),
+    ...args,
+  ];
   let child: ChildProcess | undefined;
   let exit: Promise<unknown> = Promise.resolve();
 
@@ -51,7 +70,6 @@ export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
 
   async function restart(): Promise<void> {
     await kill();
-    const settings = ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, "--save", "", ...args];
     const started = spawn(program, settings, { stdio: ["ignore", "pipe", "pipe"] });
     child = started;
     exit = once(started, "close");
@@ -60,7 +78,7 @@ export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
       for (const stream of [started.stdout, started.stderr]) {
         stream.on("data", (chunk) => {
           output += chunk;
-          if (/ready to accept connections/i.test(output)) resolve();
+          if (/ready to accept connections|sentinel id is/i.test(output)) resolve();
         });
       }
       exit.then(() => reject(new Error(`${program} exited: ${output}`)), reject);
@@ -68,7 +86,9 @@ export async function launchRedis(args: string[] = []): Promise<LaunchedRedis> {
   }
 
   async function command(...words: string[]): Promise<unknown> {
-    const client = await createClient({ url, RESP: 2, socket: { reconnectStrategy: false } }).connect();
+    const trust = tls && { tls: true, ca: readFileSync(tls.cert), checkServerIdentity: () => undefined };
+    const socket = { host: "127.0.0.1", port, reconnectStrategy: false, ...trust };
+    const client = await createClient({ password, RESP: 2, socket }).connect();
     try {
       return await client.sendCommand(words);
     } finally {

@@ -1,8 +1,14 @@
-/** Bounds what Redis holds. Each pool is a sorted set of keys by time of use, kept up in batches and trimmed from the oldest. */
+/**
+ * Bounds what Redis holds. Each pool is a sorted set of keys by time of use, kept up in batches and trimmed from the
+ * oldest. In a cluster it is split into parts, which are counted and trimmed as one.
+ */
 import type { KeyFacts } from "../../engine/session-key.ts";
 import { lua, type Redis } from "../../redis/connection.ts";
+import { finishAll, tolerateFailure } from "../../redis/failure.ts";
+import { partFor, partsOf } from "../../redis/spread.ts";
 import { RELEASE_MS, type StoreLimits } from "../store.ts";
-import { hashOf, type Stored } from "./remote.ts";
+import { hashOf } from "./names.ts";
+import type { Stored } from "./remote.ts";
 import { EVICT } from "./scripts.ts";
 
 export interface Pools {
@@ -14,8 +20,8 @@ interface Pool {
   key: string;
   most: number;
   drops: "pin" | "release" | "bulk";
-  /** Times of use that Redis has yet to be told, by session key. Null takes the key out. */
-  unsent: Map<string, number | null>;
+  /** By part, then by session key: times of use that Redis has yet to be told. Null takes the key out. */
+  unsent: Map<string, Map<string, number | null>>;
 }
 
 const KIB = 1024;
@@ -25,16 +31,29 @@ const SMALL_BULK = 4 * KIB;
 const BULK_CLASSES_KIB = [16, 64, 256, 1024, 4096];
 const KIB_PER_CLASS = 64 * KIB;
 const BATCH = 200;
+const MOST_UNSENT = 100_000;
 
-/** Takes the most keys, a lifetime, then pairs of time and key. Gives the pairs of key and time that it pushed out. */
+/** Takes a lifetime, then pairs of time and key. */
 const ADMIT = lua(`
-for i = 3, #ARGV, 2 do
+for i = 2, #ARGV, 2 do
   if ARGV[i] == '' then redis.call('ZREM', KEYS[1], ARGV[i + 1])
   else redis.call('ZADD', KEYS[1], 'GT', ARGV[i], ARGV[i + 1]) end
 end
-redis.call('PEXPIRE', KEYS[1], ARGV[2])
-local over = math.min(redis.call('ZCARD', KEYS[1]) - ARGV[1], ${2 * BATCH})
-return over > 0 and redis.call('ZPOPMIN', KEYS[1], over) or {}
+redis.call('PEXPIRE', KEYS[1], ARGV[1])
+`);
+
+/** Takes a count. Gives the set's size, and that many pairs of key and time from the oldest. */
+const OLDEST = lua(`
+return {redis.call('ZCARD', KEYS[1]), redis.call('ZRANGE', KEYS[1], 0, ARGV[1] - 1, 'WITHSCORES')}
+`);
+
+/** Takes pairs of time and key. A key that was used after its time stays. */
+const DISMISS = lua(`
+for i = 1, #ARGV, 2 do
+  if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[i + 1]) or 0) <= tonumber(ARGV[i]) then
+    redis.call('ZREM', KEYS[1], ARGV[i + 1])
+  end
+end
 `);
 
 export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimits): Pools {
@@ -50,34 +69,73 @@ export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimit
   const releases = createPool("releases", MOST_RELEASES, "release");
   const bulk = BULK_CLASSES_KIB.map((size) => createPool(`bulk-${size}k`, KIB_PER_CLASS / size, "bulk"));
 
-  async function flushPool(pool: Pool): Promise<void> {
-    const unsent = [...pool.unsent];
-    for (let start = 0; start < unsent.length; start += BATCH) {
-      const batch = unsent.slice(start, start + BATCH);
-      const pairs = batch.flatMap(([key, at]) => [String(at ?? ""), key]);
-      const out = await redis.run<string[]>(ADMIT, pool.key, [String(pool.most), String(lifetime), ...pairs]);
-      for (const [key, at] of batch) if (pool.unsent.get(key) === at) pool.unsent.delete(key);
-      await Promise.all(
-        out.flatMap((key, i) => (i % 2 ? [] : redis.run(EVICT, hashOf(key), [pool.drops, out[i + 1] as string]))),
-      );
+  function queue(pool: Pool, key: string, at: number | null): void {
+    const unsent = pool.unsent.getOrInsertComputed(partFor(redis, pool.key, key), () => new Map());
+    // While a part is out of reach, sessions on other shards go on. One that is left out here still expires.
+    if (unsent.size < MOST_UNSENT || unsent.has(key)) unsent.set(key, at);
+  }
+
+  async function admit(part: string, unsent: Map<string, number | null>): Promise<void> {
+    const keys = unsent.keys();
+    for (let left = unsent.size; left > 0; left -= BATCH) {
+      const batch = Array.from({ length: Math.min(left, BATCH) }, () => keys.next().value as string);
+      const times = batch.map((key) => unsent.get(key));
+      await redis.run(ADMIT, part, [String(lifetime), ...batch.flatMap((key, i) => [String(times[i] ?? ""), key])]);
+      for (const [i, key] of batch.entries()) if (unsent.get(key) === times[i]) unsent.delete(key);
     }
+  }
+
+  /** A part that is out of reach counts as empty, so nothing is evicted on a guess. */
+  async function excessOf(pool: Pool): Promise<number> {
+    const count = (part: string) => redis.send<number>(["ZCARD", part]).catch(tolerateFailure);
+    const sizes = await Promise.all(partsOf(redis, pool.key).map(count));
+    return sizes.reduce<number>((sum, size) => sum + (size ?? 0), 0) - pool.most;
+  }
+
+  /** The sizes are read again with the oldest keys, so that replicas that trim at once choose the same keys, and no more. */
+  async function evictOldest(pool: Pool, most: number): Promise<void> {
+    const oldest: { part: string; key: string; at: string }[] = [];
+    let size = 0;
+    async function read(part: string): Promise<void> {
+      const [count, pairs] = await redis.run<[number, string[]]>(OLDEST, part, [String(most)]);
+      size += count;
+      for (let i = 0; i < pairs.length; i += 2) oldest.push({ part, key: pairs[i] as string, at: pairs[i + 1] as string });
+    }
+    await finishAll(partsOf(redis, pool.key).map(read)).catch(tolerateFailure);
+    oldest.sort((a, b) => Number(a.at) - Number(b.at) || (a.key < b.key ? -1 : 1));
+    const chosen = oldest.slice(0, Math.max(0, Math.min(most, size - pool.most)));
+
+    // A key whose own shard is out of reach leaves the pool all the same, or it would block the rest. It still expires.
+    await finishAll([
+      ...chosen.map(({ key, at }) => redis.run(EVICT, hashOf(redis, key), [pool.drops, at])),
+      ...Map.groupBy(chosen, ({ part }) => part)
+        .entries()
+        .map(([part, keys]) => redis.run(DISMISS, part, keys.flatMap(({ at, key }) => [at, key]))),
+    ]);
+  }
+
+  async function trim(pool: Pool): Promise<void> {
+    for (let excess = await excessOf(pool); excess > 0; excess -= BATCH) await evictOldest(pool, Math.min(excess, BATCH));
+  }
+
+  async function flushPool(pool: Pool): Promise<void> {
+    const parts = [...pool.unsent].filter(([, unsent]) => unsent.size > 0);
+    if (parts.length > 0) await finishAll(parts.map(([part, unsent]) => admit(part, unsent))).finally(() => trim(pool));
   }
 
   return {
     note({ key, background: isBackground }, { record, bulkBytes, lastUsedAt }) {
       const pins = isBackground ? background : chats;
       if (!record) {
-        for (const pool of [pins, ...bulk]) pool.unsent.set(key, null);
-        releases.unsent.set(key, lastUsedAt);
+        for (const pool of [pins, ...bulk]) queue(pool, key, null);
+        queue(releases, key, lastUsedAt);
         return;
       }
-      pins.unsent.set(key, lastUsedAt);
+      queue(pins, key, lastUsedAt);
       if (bulkBytes <= SMALL_BULK) return;
-      bulk.at(BULK_CLASSES_KIB.findIndex((size) => bulkBytes <= size * KIB))?.unsent.set(key, lastUsedAt);
+      queue(bulk.at(BULK_CLASSES_KIB.findIndex((size) => bulkBytes <= size * KIB)) as Pool, key, lastUsedAt);
     },
 
-    async flush() {
-      for (const pool of [chats, background, releases, ...bulk]) await flushPool(pool);
-    },
+    flush: () => finishAll([chats, background, releases, ...bulk].map(flushPool)),
   };
 }

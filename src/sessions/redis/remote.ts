@@ -1,9 +1,11 @@
 /** Sessions as Redis holds them, one hash for each. Every function here may reject with a `RedisFailure`. */
 import type { Redis } from "../../redis/connection.ts";
-import { readCursor, writeCursor } from "../cursor.ts";
-import { type ListedSession, PAGE, type PinAndChanges, type SessionRecord, type SessionStore } from "../store.ts";
+import { tolerateFailure } from "../../redis/failure.ts";
+import type { SessionRecord } from "../store.ts";
 import { decodeRecord, decodeTime, encodeRecord } from "./format.ts";
-import { DESCRIBE, READ, WRITE } from "./scripts.ts";
+import { NO_HEAD } from "./head.ts";
+import { hashOf, plainHashOf } from "./names.ts";
+import { FOREIGN, READ, WRITE } from "./scripts.ts";
 
 /** When a session was last used, by the service's clock, and when it ends, by `performance.now()`. */
 export interface Life {
@@ -18,20 +20,12 @@ export interface Stored extends Life {
   bulkBytes: number;
 }
 
-const PREFIX = "promptgate:session:";
-/** Other keys may far outnumber ours, and one page should not walk them all. */
-const SCANS_PER_PAGE = 20;
-
-export function hashOf(key: string): string {
-  return PREFIX + key;
-}
-
 function msLeft({ expiresAt }: Life): string {
   return String(Math.max(1, Math.ceil(expiresAt - performance.now())));
 }
 
 export function fetchHead(redis: Redis, key: string): Promise<string | null> {
-  return redis.send(["HGET", hashOf(key), "head"]);
+  return redis.send(["HGET", hashOf(redis, key), "head"]);
 }
 
 /** If Redis still holds `have`, no record is sent or parsed. `life` may lengthen a pin's own, and never shortens it. */
@@ -41,11 +35,28 @@ export async function fetchStored(
   have: Stored | undefined,
   life: Life | undefined,
 ): Promise<Stored> {
+  const hash = hashOf(redis, key);
+  const found = await readHash(redis, hash, have, life);
+  const mayBeElsewhere = found.head === NO_HEAD && hash !== plainHashOf(key);
+  return mayBeElsewhere && (await moveFromPlainName(redis, key)) ? readHash(redis, hash, have, life) : found;
+}
+
+/** A record that came into a cluster from one Redis, or from an older release, is under its plain name. */
+async function moveFromPlainName(redis: Redis, key: string): Promise<boolean> {
+  // That name is usually on another shard, whose outage is no concern of this session.
+  const old = await readHash(redis, plainHashOf(key), undefined, undefined).catch(tolerateFailure);
+  if (!old || old.head === NO_HEAD || old.head === FOREIGN) return false;
+  await swapStored(redis, key, NO_HEAD, old);
+  await redis.send(["DEL", plainHashOf(key)]);
+  return true;
+}
+
+async function readHash(redis: Redis, hash: string, have: Stored | undefined, life: Life | undefined): Promise<Stored> {
   // Counted from before the command, a copy never outlives its original.
   const asked = performance.now();
   const [head, used, ttl, format = 0, core = null, bulk = null] = await redis.run<
     [string, string | null, number, number?, (string | null)?, (string | null)?]
-  >(READ, hashOf(key), [have?.head ?? "", String(life?.lastUsedAt ?? 0), life ? msLeft(life) : "0"]);
+  >(READ, hash, [have?.head ?? "", String(life?.lastUsedAt ?? 0), life ? msLeft(life) : "0"]);
   const unchanged = head === have?.head;
   return {
     head,
@@ -66,32 +77,6 @@ export async function swapStored(
   const { record, lastUsedAt, expiresAt } = next;
   const { core, bulk } = record ? encodeRecord(record) : { core: "", bulk: "" };
   const args = [expected, next.head, String(lastUsedAt), msLeft(next), core, bulk];
-  const head = await redis.run<string | null>(WRITE, hashOf(key), args);
+  const head = await redis.run<string | null>(WRITE, hashOf(redis, key), args);
   return head === null ? undefined : { head, record, bulkBytes: Buffer.byteLength(bulk), lastUsedAt, expiresAt };
-}
-
-export async function listStored(
-  redis: Redis,
-  matches: (record: PinAndChanges) => boolean,
-  cursor: string | undefined,
-): ReturnType<SessionStore["list"]> {
-  async function describe(hash: string): Promise<ListedSession[]> {
-    const found = await redis.run<[number, string | null, string | null] | null>(DESCRIBE, hash, []);
-    if (!found) return [];
-    const [format, core, used] = found;
-    const { pin, changes = [] } = decodeRecord(format, core, null) ?? {};
-    const record = pin && { pin, changes };
-    return record && matches(record) ? [{ key: hash.slice(PREFIX.length), record, lastUsedAt: decodeTime(used) }] : [];
-  }
-
-  let position = cursor === undefined ? "0" : readCursor(cursor, /^scan (\d{1,19})$/);
-  const sessions: ListedSession[] = [];
-  for (let scans = 0; scans < SCANS_PER_PAGE && sessions.length < PAGE / 2; scans++) {
-    const scan = ["SCAN", position, "MATCH", `${PREFIX}*`, "COUNT", String(PAGE)];
-    const [next, hashes] = await redis.send<[string, string[]]>(scan);
-    sessions.push(...(await Promise.all(hashes.map(describe))).flat());
-    if (next === "0") return { sessions, cursor: null };
-    position = next;
-  }
-  return { sessions, cursor: writeCursor(`scan ${position}`) };
 }

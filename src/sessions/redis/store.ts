@@ -1,7 +1,8 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KeyFacts } from "../../engine/session-key.ts";
-import { type Redis, tolerateFailure } from "../../redis/connection.ts";
+import type { Redis } from "../../redis/connection.ts";
+import { tolerateFailure } from "../../redis/failure.ts";
 import {
   NO_RECORD,
   type SessionRecord,
@@ -12,9 +13,10 @@ import {
 } from "../store.ts";
 import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
+import { listStored } from "./listing.ts";
 import { createMirror, type Known } from "./mirror.ts";
 import { createPools } from "./pools.ts";
-import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
+import { fetchHead, fetchStored, type Life, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
 import { startUpkeep } from "./upkeep.ts";
 
@@ -82,7 +84,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
 
     async peekParent(key) {
       const slot = await peek(key);
-      const wait = upkeep.unsettledMs();
+      const wait = upkeep.unsettledMs(key);
       return slot.degraded || wait <= 0 ? slot : sleep(wait).then(() => peek(key));
     },
 
@@ -109,7 +111,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       }
       if (remembered(key).version !== seen.version) return "lost";
       mirror.hold(key, record, now);
-      upkeep.noteHeld();
+      upkeep.noteHeld(key);
       return "held";
     },
 
