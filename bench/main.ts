@@ -11,6 +11,9 @@ const MODULES: Record<string, string> = {
   limits: "limits",
   memory: "memory",
   replicas: "replicas",
+  cluster: "failovers",
+  sentinel: "failovers",
+  capacity: "capacity",
 };
 
 const asked = process.argv.slice(2);

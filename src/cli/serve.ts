@@ -31,7 +31,10 @@ export function addServeCommand(program: Command): void {
     new Option("--host <address>", "the address to listen on").default(DEFAULTS.host),
     templatesFlag("; edits load while it runs"),
     // It has no parser here, because commander would print a value that one refused, password and all.
-    new Option("--redis <url>", "share sessions and stats through Redis or Valkey: redis://…, rediss://… or redis+sentinel://…"),
+    new Option(
+      "--redis <url>",
+      "share sessions and stats through Redis or Valkey: redis://…, rediss://… or redis+sentinel://…",
+    ),
     new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
       addNames,
     ),

@@ -162,7 +162,10 @@ export type SessionReply = z.infer<typeof SessionReply>;
 export const SessionsReply = z.strictObject({
   sessions: z.array(SessionReply),
   cursor: z.string().nullable().describe("Pass it back for more. A page may be short or empty before the end."),
-  partial: z.literal(true).optional().describe("A shard of the Redis cluster is out of reach, and this page passed over it."),
+  partial: z
+    .literal(true)
+    .optional()
+    .describe("A shard of the Redis cluster is out of reach, and this page passed over it."),
 });
 export type SessionsReply = z.infer<typeof SessionsReply>;
 

@@ -43,7 +43,8 @@ export function followCluster(dialer: Dialer): Shards {
     const map = await askSlotMap(address, dialer).catch((error: Error) => {
       const explanation = explainSettingsFault(error);
       // Once there are primaries, their own connections say what is wrong.
-      if (names().length === 0) dialer.report({ state: "unreachable", cause: dialer.causeOf(error), node: address }, explanation);
+      if (names().length === 0)
+        dialer.report({ state: "unreachable", cause: dialer.causeOf(error), node: address }, explanation);
       throw error;
     });
     if (map.nodes.length === 0) {
@@ -60,7 +61,10 @@ export function followCluster(dialer: Dialer): Shards {
   async function refresh(): Promise<void> {
     refreshAt = performance.now() + REFRESH_MS;
     const connected = connectedPrimaries();
-    const asked = connected.length > 0 ? [connected[randomInt(connected.length)] as string] : [...settings.addresses, ...knownNodes];
+    const asked =
+      connected.length > 0
+        ? [connected[randomInt(connected.length)] as string]
+        : [...settings.addresses, ...knownNodes];
     await Promise.any([...new Set(asked)].map(ask)).catch(() => {
       refreshAt = 0;
     });

@@ -4,7 +4,10 @@ import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type RedisSettings, splitAddress } from "./url.ts";
 
 /** `node` is the address of a primary that a cluster or the Sentinels have named. */
-export type RedisEvent = { node?: string } & ({ state: "connected" } | { state: "unreachable" | "refusing"; cause: string });
+export type RedisEvent = { node?: string } & (
+  | { state: "connected" }
+  | { state: "unreachable" | "refusing"; cause: string }
+);
 
 export interface ConnectOptions {
   onEvent?(event: RedisEvent): void;

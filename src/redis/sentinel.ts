@@ -34,14 +34,11 @@ export function followSentinels(dialer: Dialer, { name, login }: NonNullable<Red
     // While a primary is known, builds need no Sentinel.
     if (primary) return;
     report({ state: "unreachable", cause }, explanation);
-    if (explanation || ++failures >= settings.addresses.length) firstAttempt.resolve();
+    firstAttempt.resolve();
   }
 
   // Sentinels name no primary while they take it to be down.
-  const deadline = setTimeout(() => {
-    onFailure("NO_PRIMARY");
-    if (!primary) firstAttempt.resolve();
-  }, CONNECT_MS + SILENT_MS);
+  const deadline = setTimeout(() => onFailure("NO_PRIMARY"), CONNECT_MS + SILENT_MS);
 
   sentinels.on("topology-change", ({ type, node }: { type: string; node: { host: string; port: number } }) => {
     const address = type === "MASTER_CHANGE" ? `${node.host}:${node.port}` : undefined;
@@ -52,7 +49,9 @@ export function followSentinels(dialer: Dialer, { name, login }: NonNullable<Red
   });
   // The client gives some errors twice, once as text.
   sentinels.on("error", (error: unknown) => {
-    if (error instanceof Error) onFailure(dialer.causeOf(error), explainSentinelFault(error));
+    if (!(error instanceof Error)) return;
+    const explanation = explainSentinelFault(error);
+    if (explanation || ++failures >= settings.addresses.length) onFailure(dialer.causeOf(error), explanation);
   });
   closed.addEventListener("abort", () => void sentinels.destroy());
   // It tries until it is destroyed, and gives each failure as an event.

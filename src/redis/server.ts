@@ -77,7 +77,7 @@ export function openServer(address: string, dialer: Dialer, { node, onCluster }:
         // A server that wants a password, or is still loading its data, accepts the connection but not this.
         await client.ping();
         // Any user may ask this, but a proxy may not know the command.
-        const facts = await client.sendCommand<unknown[]>(["HELLO", "2"]).catch(() => []);
+        const facts = await client.sendCommand<unknown[]>(["HELLO", "2"]).catch((): unknown[] => []);
         const mode = facts[facts.indexOf("mode") + 1];
         if (mode === "sentinel") return hangUp("SENTINEL", NOT_A_STORE);
         // A user who may not run scripts on our keys gets this far too.

@@ -10,7 +10,10 @@ const SETTINGS_FAULTS: [RegExp, string][] = [
   [/^NOPERM/, "The Redis user lacks a permission. It needs `~promptgate:* +@all -@dangerous`"],
   [/^DENIED/, "Redis is in protected mode, and takes no connection from another machine until it has a password"],
   [/^ERR SELECT .*cluster/, "This cluster has no numbered databases, and the Redis URL has a number"],
-  [/^ERR .*cluster support disabled/, "The Redis URL has several hosts, as a cluster's does, and this one is in no cluster"],
+  [
+    /^ERR .*cluster support disabled/,
+    "The Redis URL has several hosts, as a cluster's does, and this one is in no cluster",
+  ],
   [/^ERR unknown command .CLUSTER/i, NOT_A_STORE],
   [/^ERR (?:DB index|SELECT)/, "Redis has no database of the number in the Redis URL"],
   [/^ERR_SSL_(?:WRONG_VERSION_NUMBER|PACKET_LENGTH)/, "The Redis URL starts with rediss://, and that port has no TLS"],
@@ -28,7 +31,10 @@ const SENTINEL_FAULTS: [RegExp, string][] = [
   [/^WRONGPASS|^ERR invalid password/, "Sentinel refuses the sentinelUser or sentinelPassword in the Redis URL"],
   [/^NOAUTH/, "Sentinel wants a password. Add ?sentinelPassword=… to the Redis URL"],
   [/^ERR .*\bAUTH\b/, "The Redis URL has a sentinelPassword, and Sentinel is set up without one"],
-  [/^NOPERM/, "The Sentinel user lacks a permission. It needs `&* +@connection +psubscribe +sentinel|master +sentinel|replicas +sentinel|sentinels`"],
+  [
+    /^NOPERM/,
+    "The Sentinel user lacks a permission. It needs `&* +@connection +psubscribe +sentinel|master +sentinel|replicas +sentinel|sentinels`",
+  ],
   [/^ERR No such master/, "Sentinel watches no primary of the name in the Redis URL"],
   [/^ERR unknown command/, "The Redis URL starts with redis+sentinel://, and this host is not a Sentinel"],
   ...SETTINGS_FAULTS,

@@ -20,7 +20,8 @@ export const ONLY_SHARD = "";
 
 /** All keys on one primary, which may change. */
 export function oneShard(primary: () => { name: string; server: Server } | undefined, tried: Promise<void>): Shards {
-  const send = <T>(_: string, command: string[]): Promise<T> => primary()?.server.send<T>(command) ?? Promise.reject(OFFLINE);
+  const send = <T>(_: string, command: string[]): Promise<T> =>
+    primary()?.server.send<T>(command) ?? Promise.reject(OFFLINE);
   return {
     isCluster: false,
     names() {

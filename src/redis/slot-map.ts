@@ -10,12 +10,14 @@ export interface SlotMap {
 }
 
 /** Rejects with what the node or its socket said. */
-export async function askSlotMap(address: string, { library, settings, socket, closed }: Dialer): Promise<SlotMap> {
+export async function askSlotMap(address: string, dialer: Dialer): Promise<SlotMap> {
+  const { library, settings } = dialer;
+  const socket = { ...dialer.socket, socketTimeout: CONNECT_MS, signal: dialer.closed };
   const asked = splitAddress(address);
   const cluster = library.createCluster({
     RESP: 2,
     rootNodes: [{ socket: asked }],
-    defaults: { ...settings.login, socket: { ...socket, socketTimeout: CONNECT_MS, signal: closed } },
+    defaults: { ...settings.login, socket },
     minimizeConnections: true,
     useReplicas: true,
   });
@@ -29,7 +31,10 @@ export async function askSlotMap(address: string, { library, settings, socket, c
     // A node with no host is reached at the host that was asked.
     const addressOf = ({ host, port }: { host: string; port: number }): string => `${host || asked.host}:${port}`;
     const addresses = new Map([...cluster.masters, ...cluster.replicas].map((node) => [node, addressOf(node)]));
-    return { owners: cluster.slots.map(({ master }) => addresses.get(master) as string), nodes: [...addresses.values()] };
+    return {
+      owners: cluster.slots.map(({ master }) => addresses.get(master) as string),
+      nodes: [...addresses.values()],
+    };
   } catch (error) {
     throw cause ?? error;
   } finally {

@@ -15,7 +15,7 @@ export function partFor({ shards }: Redis, key: string, member: string): string 
   return numbered(key, shards.isCluster ? crc32(member) % PARTS : 0);
 }
 
-/** The first of `key`, `key:1`, `key:2` and so on that falls on `shard`. Undefined if that is no longer a shard. */
+/** The first of `key`, `key#1`, `key#2` and so on that falls on `shard`. Undefined if that is no longer a shard. */
 export function keyOn({ shards }: Redis, shard: string, key: string): string | undefined {
   if (!shards.names().includes(shard)) return undefined;
   let number = 0;
@@ -24,5 +24,5 @@ export function keyOn({ shards }: Redis, shard: string, key: string): string | u
 }
 
 function numbered(key: string, number: number): string {
-  return number === 0 ? key : `${key}:${number}`;
+  return number === 0 ? key : `${key}#${number}`;
 }

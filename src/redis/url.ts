@@ -37,7 +37,14 @@ export function readUrl(text: string): RedisSettings {
   }
 }
 
-function settingsOf({ tls, login = "", hosts = "", name, database, query }: Partial<Record<string, string>>): RedisSettings {
+function settingsOf({
+  tls,
+  login = "",
+  hosts = "",
+  name,
+  database,
+  query,
+}: Partial<Record<string, string>>): RedisSettings {
   const [username, ...password] = login.split(":");
   return {
     addresses: hosts.split(",").map((host) => readAddress(host.trim(), name ? 26379 : 6379)),

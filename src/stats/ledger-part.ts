@@ -50,7 +50,8 @@ export function openLedgerPart(redis: Redis, key: string, replica: string, since
       if (!batch) return;
       const others = shared.receipts.filter(([id]) => id !== replica).slice(1 - RECEIPTS_KEPT);
       const sum = entriesOf(sumOf(shared.since, [shared, batch.entries]));
-      if (await write({ since: shared.since, receipts: [...others, [replica, batch.number]], ...sum })) batch = undefined;
+      if (await write({ since: shared.since, receipts: [...others, [replica, batch.number]], ...sum }))
+        batch = undefined;
     }
   }
 

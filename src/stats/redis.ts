@@ -21,7 +21,8 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
   const parts = new Map<string, LedgerPart>();
   let readers = 0;
 
-  const partAt = (key: string): LedgerPart => parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, replica, since));
+  const partAt = (key: string): LedgerPart =>
+    parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, replica, since));
   const allParts = (): LedgerPart[] => partsOf(redis, KEY).map(partAt);
 
   /** A flood of inline agents goes under one name, so it fills one part and not all of them. */
@@ -49,7 +50,13 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
       readers--;
       const all = allParts();
       const earliest = Math.min(...all.map((part) => part.since()));
-      return { ledger: sumOf(earliest, all.flatMap((part) => part.counts())), partial: !reached };
+      return {
+        ledger: sumOf(
+          earliest,
+          all.flatMap((part) => part.counts()),
+        ),
+        partial: !reached,
+      };
     },
     close: async () => void (await Promise.all([chore.finish(), evidence.close()])),
   };

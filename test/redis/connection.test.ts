@@ -1,16 +1,16 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { connectRedis, lua, type RedisEvent } from "../../src/redis/connection.ts";
+import { readUrl } from "../../src/redis/url.ts";
 import { createWatchdog } from "../../src/redis/watchdog.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
 import { openGate, tempFolder } from "../support/catalog.ts";
 import { launchServer, postJson } from "../support/launch.ts";
 import { freePort } from "../support/redis.ts";
 import { startServer } from "../support/server.ts";
+import { makeCertificate } from "../support/tls.ts";
 
 describe("the watchdog", () => {
   function watch() {
@@ -59,6 +59,24 @@ describe("the watchdog", () => {
   });
 });
 
+it.each([
+  ["redis://cache\n", { addresses: ["cache:6379"], tls: false, database: 0, login: { username: undefined, password: undefined } }],
+  ["REDISS://me:a:b@c%2F+@[::1]:7000/3", { addresses: ["::1:7000"], tls: true, database: 3, login: { username: "me", password: "a:b@c/+" } }],
+  ["redis://a:1, b,c:3/", { addresses: ["a:1", "b:6379", "c:3"], sentinel: undefined }],
+  [
+    "rediss+sentinel://:one@a,b:2/my%20set/4?sentinelUser=me&sentinelPassword=t+w=o%26",
+    {
+      addresses: ["a:26379", "b:2"],
+      tls: true,
+      database: 4,
+      login: { password: "one" },
+      sentinel: { name: "my set", login: { username: "me", password: "t+w=o&" } },
+    },
+  ],
+])("reads the URL %j", (url, settings) => {
+  expect(readUrl(url)).toMatchObject(settings);
+});
+
 describe("a bad URL", () => {
   it.each([
     "",
@@ -68,10 +86,16 @@ describe("a bad URL", () => {
     "redis://localhost:1#hunter2@127.0.0.1",
     "redis://:hunter2%@127.0.0.1",
     "redis://:hunter2@127.0.0.1/db",
-    "redis://:hunter2@127.0.0.1:1,127.0.0.1:2",
+    "redis://:hunter2@127.0.0.1:1,",
+    "redis://:hunter2@127.0.0.1:99999",
+    "redis://127.0.0.1?sentinelPassword=hunter2",
+    "redis+sentinel://:hunter2@127.0.0.1",
+    "redis+sentinel://localhost:1/hunter2@127.0.0.1/main",
+    "redis+sentinel://127.0.0.1/main?password=hunter2",
+    "redis+sentinel://127.0.0.1/main?sentinelPassword=hunter2%",
   ])("is refused without being quoted: %s", async (url) => {
     const error = await connectRedis(url).catch((error) => error);
-    expect(error.message).toContain("must look like redis://");
+    expect(error.message).toMatch(/must look like redis(\+sentinel)?:\/\//);
     expect(error.message).not.toContain("hunter2");
   });
 
@@ -140,10 +164,7 @@ describeRedis("a server with a password and TLS", () => {
   const PASSWORD = "hunter2 #/%@";
 
   async function startGuarded(clientCertificates = "no") {
-    const folder = tempFolder();
-    const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
-    const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
-    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const { key, cert } = makeCertificate(tempFolder(), "IP:127.0.0.1");
     const port = String(await freePort());
     const tls = ["--tls-port", port, "--tls-key-file", key, "--tls-cert-file", cert, "--tls-ca-cert-file", cert];
     const user = ["--user", "gate", "on", ">hunter2", "~promptgate:*", "+@all", "-@dangerous"];

@@ -4,15 +4,22 @@ import type { BuildReply } from "../../src/contract/replies.ts";
 import { type Launched, launchServer, postJson } from "../support/launch.ts";
 import { type LaunchedRedis, launchRedis } from "../support/redis.ts";
 
-export interface Fleet {
-  redis: LaunchedRedis;
+export interface Fleet<Store = LaunchedRedis> {
+  redis: Store;
   replicas: Launched[];
   /** Ends a replica with SIGTERM, starts another in its place, and gives the exit code. */
   replace(index: number): Promise<number | null>;
 }
 
 export async function withFleet<T>(work: (fleet: Fleet) => Promise<T>): Promise<T> {
-  const redis = await launchRedis();
+  return withFleetOn(await launchRedis(), work);
+}
+
+/** It stops `redis` at the end. */
+export async function withFleetOn<Store extends Pick<LaunchedRedis, "url" | "stop">, T>(
+  redis: Store,
+  work: (fleet: Fleet<Store>) => Promise<T>,
+): Promise<T> {
   const replicas: Launched[] = [];
   const start = () => launchServer(["--redis", redis.url]);
   async function replace(index: number) {

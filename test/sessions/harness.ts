@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, vi } from "vitest";
 import type { Mode } from "../../src/contract/codes.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { type ConnectOptions, connectRedis } from "../../src/redis/connection.ts";
@@ -6,6 +6,7 @@ import { createSessions } from "../../src/sessions/operator.ts";
 import { createRedisStore } from "../../src/sessions/redis/store.ts";
 import { NO_RECORD, type SessionRecord, type SessionStore, type StoreLimits } from "../../src/sessions/store.ts";
 import { launchRedis, REDIS_SERVER } from "../support/redis.ts";
+import { type LaunchedCluster, launchCluster, launchSentinels } from "../support/redis-sets.ts";
 
 const skip = !REDIS_SERVER && process.env.CI !== "true";
 if (skip) console.warn("Skipping the Redis tests: neither redis-server nor valkey-server is on PATH.");
@@ -17,6 +18,27 @@ export async function startRedis(args: string[] = []) {
   const server = await launchRedis(args);
   onTestFinished(server.stop);
   return server;
+}
+
+export async function startCluster(...options: Parameters<typeof launchCluster>) {
+  const cluster = await launchCluster(...options);
+  onTestFinished(cluster.stop);
+  return cluster;
+}
+
+export async function startSentinels(...options: Parameters<typeof launchSentinels>) {
+  const set = await launchSentinels(...options);
+  onTestFinished(set.stop);
+  return set;
+}
+
+/** A cluster takes two seconds to form, so the tests of one `describe` share it. Each finds it empty. */
+export function sharedCluster(): LaunchedCluster {
+  const cluster = {} as LaunchedCluster;
+  beforeAll(async () => void Object.assign(cluster, await launchCluster()));
+  beforeEach(async () => void (await Promise.all(cluster.primaries.map((node) => node.command("FLUSHALL")))));
+  afterAll(() => cluster.stop());
+  return cluster;
 }
 
 /** Patient by default, so that a loaded machine is not taken for an outage. */

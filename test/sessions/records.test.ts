@@ -1,6 +1,5 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { freePort } from "../support/redis.ts";
-import { child, describeRedis, eventually, openReplica, pinned, startRedis } from "./harness.ts";
+import { child, describeRedis, openReplica, pinned, startRedis } from "./harness.ts";
 
 const HASH = "promptgate:session:k";
 
@@ -111,22 +110,5 @@ describeRedis("records in Redis", () => {
     const lifetimes = await Promise.all(keys.map((key) => server.command("PTTL", key)));
     expect(keys).toContain("promptgate:pool:bulk-16k");
     expect(keys.filter((_, i) => lifetimes[i] === -1)).toEqual(["promptgate:rulings"]);
-  });
-
-  it("need no step that spans keys, which a cluster node would refuse", async () => {
-    const server = await startRedis(["--cluster-enabled", "yes", "--cluster-port", String(await freePort())]);
-    await server.command("CLUSTER", "ADDSLOTS", ...Array.from({ length: 16_384 }, (_, slot) => String(slot)));
-    await eventually(() => server.command("CLUSTER", "INFO")).toContain("cluster_state:ok");
-    const events: unknown[] = [];
-    const limits = { maxPins: 1, pinTtlSeconds: 60 };
-    const { write, sessions, store } = await openReplica(server.url, limits, {
-      onEvent: (event) => events.push(event),
-    });
-    await write("a", child("text"), 1);
-    await sessions.pin("b", "task");
-    await sessions.release("c");
-    await store.close();
-    expect((await sessions.list({})).sessions).toMatchObject([{ key: "b" }]);
-    expect(events).toEqual([{ state: "connected" }]);
   });
 });

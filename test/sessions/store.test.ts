@@ -4,7 +4,7 @@ import type { SessionsQuery } from "../../src/contract/requests.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { createMemoryStore } from "../../src/sessions/memory.ts";
 import type { SessionRecord, StoreLimits } from "../../src/sessions/store.ts";
-import { child, describeRedis, drive, eventually, LIMITS, openReplica, pinned, startRedis } from "./harness.ts";
+import { child, describeRedis, drive, eventually, LIMITS, openReplica, pinned, sharedCluster, startRedis, startSentinels } from "./harness.ts";
 
 type Driven = ReturnType<typeof drive>;
 /** `other` is a second replica where there can be one, so that no answer comes from the writer's own memory. */
@@ -16,12 +16,21 @@ describe("the memory store", () =>
     return { ...driven, other: driven };
   }));
 
-describeRedis("the Redis store", () =>
-  behavesAsAStore(async (limits = LIMITS) => {
-    const { url } = await startRedis();
+function onRedis(start: () => Promise<{ url: string }>): Open {
+  return async (limits = LIMITS) => {
+    const { url } = await start();
     return { ...(await openReplica(url, limits)), other: await openReplica(url, limits) };
-  }),
-);
+  };
+}
+
+describeRedis("the Redis store", () => behavesAsAStore(onRedis(startRedis)));
+
+describeRedis("the Redis store behind Sentinels", () => behavesAsAStore(onRedis(startSentinels)));
+
+describeRedis("the Redis store on a cluster", () => {
+  const cluster = sharedCluster();
+  behavesAsAStore(onRedis(async () => cluster));
+});
 
 async function pagesOf({ sessions }: Driven, query: SessionsQuery = {}) {
   const pages: string[][] = [];

@@ -38,7 +38,12 @@ interface ClusterOptions extends LaunchOptions {
 export type LaunchedCluster = Awaited<ReturnType<typeof launchCluster>>;
 
 /** Three primaries, with a third of the slots each. */
-export async function launchCluster({ followers = false, timeoutMs = 15_000, args = [], ...options }: ClusterOptions = {}) {
+export async function launchCluster({
+  followers = false,
+  timeoutMs = 15_000,
+  args = [],
+  ...options
+}: ClusterOptions = {}) {
   const nodes: LaunchedRedis[] = [];
   const busPorts = new Map<LaunchedRedis, string>();
   const idOf = async (node: LaunchedRedis) => (await node.command("CLUSTER", "MYID")) as string;
@@ -157,9 +162,11 @@ export async function launchSentinels(options: SentinelOptions = {}) {
       password ? `sentinel auth-pass main ${password}` : "",
       sentinelPassword ? `requirepass ${sentinelPassword}` : "",
     ];
-    for (let i = 0; i < (canFailOver ? 3 : 1); i++) await launch(sentinels, [], { sentinel, password: sentinelPassword });
+    for (let i = 0; i < (canFailOver ? 3 : 1); i++)
+      await launch(sentinels, [], { sentinel, password: sentinelPassword });
     const known = `slaves=${servers.length - 1},sentinels=${sentinels.length}`;
-    for (const node of sentinels) await until("the Sentinels know the set", () => says(node, known, "INFO", "sentinel"));
+    for (const node of sentinels)
+      await until("the Sentinels know the set", () => says(node, known, "INFO", "sentinel"));
   } catch (error) {
     await stopper(nodes).stop();
     throw error;

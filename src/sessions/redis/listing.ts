@@ -35,7 +35,11 @@ export async function listStored(
   return { sessions, cursor: next, partial: failures > 0 };
 }
 
-async function scan(redis: Redis, shard: string, position: string): Promise<{ sessions: ListedSession[]; next: string }> {
+async function scan(
+  redis: Redis,
+  shard: string,
+  position: string,
+): Promise<{ sessions: ListedSession[]; next: string }> {
   const command = ["SCAN", position, "MATCH", ANY_HASH, "COUNT", String(PAGE)];
   const [next, hashes] = await redis.shards.sendTo<[string, string[]]>(shard, command);
   return { sessions: (await Promise.all(hashes.map((name) => describe(redis, name)))).flat(), next };

@@ -33,13 +33,14 @@ const KIB_PER_CLASS = 64 * KIB;
 const BATCH = 200;
 const MOST_UNSENT = 100_000;
 
-/** Takes a lifetime, then pairs of time and key. */
+/** Takes a lifetime, then pairs of time and key. Gives the set's size. */
 const ADMIT = lua(`
 for i = 2, #ARGV, 2 do
   if ARGV[i] == '' then redis.call('ZREM', KEYS[1], ARGV[i + 1])
   else redis.call('ZADD', KEYS[1], 'GT', ARGV[i], ARGV[i + 1]) end
 end
 redis.call('PEXPIRE', KEYS[1], ARGV[1])
+return redis.call('ZCARD', KEYS[1])
 `);
 
 /** Takes a count. Gives the set's size, and that many pairs of key and time from the oldest. */
@@ -75,14 +76,16 @@ export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimit
     if (unsent.size < MOST_UNSENT || unsent.has(key)) unsent.set(key, at);
   }
 
-  async function admit(part: string, unsent: Map<string, number | null>): Promise<void> {
-    const keys = unsent.keys();
-    for (let left = unsent.size; left > 0; left -= BATCH) {
-      const batch = Array.from({ length: Math.min(left, BATCH) }, () => keys.next().value as string);
-      const times = batch.map((key) => unsent.get(key));
-      await redis.run(ADMIT, part, [String(lifetime), ...batch.flatMap((key, i) => [String(times[i] ?? ""), key])]);
-      for (const [i, key] of batch.entries()) if (unsent.get(key) === times[i]) unsent.delete(key);
+  /** Gives the part's size. */
+  async function admit(part: string, unsent: Map<string, number | null>): Promise<number> {
+    const entries = [...unsent];
+    let size = 0;
+    for (let start = 0; start < entries.length; start += BATCH) {
+      const batch = entries.slice(start, start + BATCH);
+      size = await redis.run(ADMIT, part, [String(lifetime), ...batch.flatMap(([key, at]) => [String(at ?? ""), key])]);
+      for (const [key, at] of batch) if (unsent.get(key) === at) unsent.delete(key);
     }
+    return size;
   }
 
   /** A part that is out of reach counts as empty, so nothing is evicted on a guess. */
@@ -99,7 +102,8 @@ export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimit
     async function read(part: string): Promise<void> {
       const [count, pairs] = await redis.run<[number, string[]]>(OLDEST, part, [String(most)]);
       size += count;
-      for (let i = 0; i < pairs.length; i += 2) oldest.push({ part, key: pairs[i] as string, at: pairs[i + 1] as string });
+      for (let i = 0; i < pairs.length; i += 2)
+        oldest.push({ part, key: pairs[i] as string, at: pairs[i + 1] as string });
     }
     await finishAll(partsOf(redis, pool.key).map(read)).catch(tolerateFailure);
     oldest.sort((a, b) => Number(a.at) - Number(b.at) || (a.key < b.key ? -1 : 1));
@@ -110,17 +114,29 @@ export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimit
       ...chosen.map(({ key, at }) => redis.run(EVICT, hashOf(redis, key), [pool.drops, at])),
       ...Map.groupBy(chosen, ({ part }) => part)
         .entries()
-        .map(([part, keys]) => redis.run(DISMISS, part, keys.flatMap(({ at, key }) => [at, key]))),
+        .map(([part, keys]) =>
+          redis.run(
+            DISMISS,
+            part,
+            keys.flatMap(({ at, key }) => [at, key]),
+          ),
+        ),
     ]);
   }
 
   async function trim(pool: Pool): Promise<void> {
-    for (let excess = await excessOf(pool); excess > 0; excess -= BATCH) await evictOldest(pool, Math.min(excess, BATCH));
+    for (let excess = await excessOf(pool); excess > 0; excess -= BATCH)
+      await evictOldest(pool, Math.min(excess, BATCH));
   }
 
   async function flushPool(pool: Pool): Promise<void> {
-    const parts = [...pool.unsent].filter(([, unsent]) => unsent.size > 0);
-    if (parts.length > 0) await finishAll(parts.map(([part, unsent]) => admit(part, unsent))).finally(() => trim(pool));
+    let largest = 0;
+    const admitted = Array.from(pool.unsent, async ([part, unsent]) => {
+      const size = await admit(part, unsent);
+      largest = Math.max(largest, size);
+    });
+    // Parts fill evenly, so they need not all be counted until one holds half of its share.
+    await finishAll(admitted).finally(() => 2 * largest * partsOf(redis, pool.key).length > pool.most && trim(pool));
   }
 
   return {

@@ -49,7 +49,16 @@ return count
 `);
 
 function newShard(name: string, lastFailure: number): Shard {
-  return { name, counter: undefined, beats: 0, rulings: undefined, lastRuling: "0-0", anyHeld: false, lastFailure, backlog: [] };
+  return {
+    name,
+    counter: undefined,
+    beats: 0,
+    rulings: undefined,
+    lastRuling: "0-0",
+    anyHeld: false,
+    lastFailure,
+    backlog: [],
+  };
 }
 
 export function startUpkeep(
@@ -109,13 +118,19 @@ export function startUpkeep(
     shard.lastRuling = entries.at(-1)?.[0] ?? shard.lastRuling;
   }
 
+  /** For a key of another shard. Its write may have been held before it moved there, and its pool may be on this one. */
+  function passOver(key: KeyFacts): void {
+    const known = mirror.recall(key);
+    if (known?.held) noteHeld(key);
+    else if (known?.record) pools.note(key, known);
+  }
+
   async function workOffBacklog(shard: Shard): Promise<void> {
     const deadline = performance.now() + RESTORE_MS;
     while (shard.backlog.length > 0 && performance.now() < deadline) {
       const batch = shard.backlog.slice(-BATCH).map(readKey);
       const { own = [], others = [] } = Object.groupBy(batch, (key) => (shardFor(key) === shard ? "own" : "others"));
-      // A write may have been held before its key moved to another shard.
-      for (const key of others) if (mirror.recall(key)?.held) noteHeld(key);
+      others.forEach(passOver);
       await Promise.all(own.map(reconcile));
       shard.backlog.length -= batch.length;
     }

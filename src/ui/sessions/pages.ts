@@ -7,6 +7,8 @@ import { type Load, useLoad } from "../load.ts";
 export interface Listing {
   sessions: SessionReply[];
   complete: boolean;
+  /** A shard of the store was out of reach. */
+  partial: boolean;
 }
 
 const STEP = 100;
@@ -22,10 +24,12 @@ export function useSessionPages(client: Client, query: SessionsQuery): Load<List
 async function listAtLeast(wanted: number, client: Client, query: SessionsQuery): Promise<Listing> {
   const sessions = new Map<string, SessionReply>();
   let cursor: string | undefined;
+  let partial = false;
   do {
     const page = await client.listSessions({ ...query, cursor });
     for (const session of page.sessions) sessions.set(session.key, session);
+    partial ||= page.partial === true;
     cursor = page.cursor ?? undefined;
   } while (cursor && sessions.size < wanted);
-  return { sessions: [...sessions.values()], complete: !cursor };
+  return { sessions: [...sessions.values()], complete: !cursor, partial };
 }

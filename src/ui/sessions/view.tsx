@@ -6,7 +6,7 @@ import { LIMITS } from "../../contract/limits.ts";
 import { type Address, linkTo, oneOf } from "../address.ts";
 import { Card, Empty } from "../parts/card.tsx";
 import { Select, TextField } from "../parts/fields.tsx";
-import { Failure } from "../parts/notice.tsx";
+import { Failure, Notice } from "../parts/notice.tsx";
 import { SessionDetail } from "./detail.tsx";
 import { SessionList } from "./list.tsx";
 import { useSessionPages } from "./pages.ts";
@@ -57,6 +57,7 @@ export function SessionsView(props: { client: Client; address: Address; mayEdit:
       <div class="sessions">
         <div aria-busy={pages.loading}>
           {pages.error && <Failure title="The sessions did not load." error={pages.error} />}
+          {pages.value?.partial && <Notice tone="warn" title="Part of Redis is out of reach, so some sessions are missing." />}
           {pages.value && !pages.error && (
             <SessionList
               listing={pages.value}
