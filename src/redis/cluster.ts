@@ -2,7 +2,6 @@
  * A Redis Cluster. The package's cluster client finds the primaries, but commands go over a connection of our own to
  * each: that client cannot give up on one frozen node, and would keep its commands waiting even after a failover.
  */
-import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import slotOf from "cluster-key-slot";
 import { type Dialer, RETRY_MS } from "./dialer.ts";
@@ -10,14 +9,14 @@ import { OFFLINE, RedisFailure } from "./failure.ts";
 import { openServer, type Server } from "./server.ts";
 import { explainSettingsFault } from "./settings-faults.ts";
 import type { Shards } from "./shards.ts";
-import { askSlotMap } from "./slot-map.ts";
+import { createSlotMapReader } from "./slot-map.ts";
 
 /** How often the slot map is read while nothing is wrong. A replica with no calls finds a new shard this way. */
 const REFRESH_MS = 5000;
 const MOST_REDIRECTS = 5;
 
 export function followCluster(dialer: Dialer): Shards {
-  const { settings, closed } = dialer;
+  const { settings, closed, report, causeOf } = dialer;
   const owners: string[] = [];
   /** The distinct `owners`, worked out when they are needed. */
   let primaries: string[] | undefined;
@@ -39,35 +38,29 @@ export function followCluster(dialer: Dialer): Shards {
 
   const connectedPrimaries = (): string[] => names().filter((name) => servers.get(name)?.server.isConnected());
 
-  async function ask(address: string): Promise<void> {
-    const map = await askSlotMap(address, dialer).catch((error: Error) => {
-      const explanation = explainSettingsFault(error);
-      // Once there are primaries, their own connections say what is wrong.
-      if (names().length === 0)
-        dialer.report({ state: "unreachable", cause: dialer.causeOf(error), node: address }, explanation);
-      throw error;
-    });
-    if (map.nodes.length === 0) {
-      dialer.report({ state: "refusing", cause: "CLUSTERDOWN", node: address });
-      throw OFFLINE;
-    }
-    // A slot that has no primary now stays with its last one, so that its sessions count as out of reach, not as gone.
-    Object.assign(owners, map.owners);
-    knownNodes = map.nodes;
-    primaries = undefined;
-    names().forEach(need);
-  }
+  const readSlotMap = createSlotMapReader(dialer, (error) => {
+    // Once there are primaries, their own connections say what is wrong.
+    if (names().length === 0) report({ state: "unreachable", cause: causeOf(error) }, explainSettingsFault(error));
+  });
 
   async function refresh(): Promise<void> {
     refreshAt = performance.now() + REFRESH_MS;
     const connected = connectedPrimaries();
-    const asked =
-      connected.length > 0
-        ? [connected[randomInt(connected.length)] as string]
-        : [...settings.addresses, ...knownNodes];
-    await Promise.any([...new Set(asked)].map(ask)).catch(() => {
+    const map = await readSlotMap(
+      connected.length > 0 ? connected : [...new Set([...settings.addresses, ...knownNodes])],
+    );
+    if (!map?.nodes.length) {
+      if (map) report({ state: "refusing", cause: "CLUSTERDOWN" });
       refreshAt = 0;
+      return;
+    }
+    // A slot that has no primary now stays with its last one, so that its sessions count as out of reach, not as gone.
+    map.owners.forEach((address, slot) => {
+      owners[slot] = address;
     });
+    knownNodes = map.nodes;
+    primaries = undefined;
+    names().forEach(need);
     // A former primary's connection is not closed at once, since commands may still be under way on it.
     for (const [address, { server, neededAt }] of servers) {
       if (names().includes(address) || performance.now() < neededAt + REFRESH_MS) continue;

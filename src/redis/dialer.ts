@@ -17,6 +17,8 @@ export interface ConnectOptions {
 export interface Dialer {
   /** The `redis` package. It is loaded only where there is a URL. */
   library: typeof import("redis");
+  /** Makes a plain client. `createClient` would build a class for each new address, which holds up the event loop. */
+  createClient: ReturnType<typeof clientFactory>;
   settings: RedisSettings;
   /** How long a command may wait for its reply. */
   patienceMs: number;
@@ -57,6 +59,7 @@ export async function createDialer(settings: RedisSettings, options: ConnectOpti
 
   return {
     library,
+    createClient: clientFactory(library),
     settings,
     patienceMs: options.patienceMs ?? PATIENCE_MS,
     socket: socketOptions(settings),
@@ -72,6 +75,10 @@ export async function createDialer(settings: RedisSettings, options: ConnectOpti
     },
     close: () => closing.abort(),
   };
+}
+
+function clientFactory({ RedisClient }: typeof import("redis")) {
+  return RedisClient.factory({ RESP: 2 });
 }
 
 function socketOptions({ tls, addresses }: RedisSettings) {

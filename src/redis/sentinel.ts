@@ -9,7 +9,7 @@ import { oneShard, type Shards } from "./shards.ts";
 import { type RedisSettings, splitAddress } from "./url.ts";
 
 /** Sentinels announce a failover at once. This is in case the announcement is missed. */
-const ASK_EVERY_MS = 2000;
+const ASK_EVERY_MS = 10_000;
 /** The client's own connections are pinged, and dropped if they stay silent. Otherwise a frozen server would stall it. */
 const PING_MS = 400;
 const SILENT_MS = 1000;

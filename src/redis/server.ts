@@ -38,6 +38,15 @@ interface ServerOptions {
 export function openServer(address: string, dialer: Dialer, { node, onCluster }: ServerOptions): Server {
   const { library, settings, patienceMs, causeOf, report } = dialer;
   const { host, port } = splitAddress(address);
+  // The package's own timeout and reconnection do not notice a frozen server.
+  const clientOptions = {
+    ...settings.login,
+    database: settings.database,
+    RESP: 2,
+    disableOfflineQueue: true,
+    commandOptions: { timeout: undefined },
+    socket: { ...dialer.socket, host, port },
+  };
   const closing = new AbortController();
   const closed = AbortSignal.any([closing.signal, dialer.closed]);
   const firstAttempt = Promise.withResolvers<void>();
@@ -52,15 +61,7 @@ export function openServer(address: string, dialer: Dialer, { node, onCluster }:
 
   function stayConnected(): Promise<Ending> {
     return new Promise((resolve) => {
-      // The package's own timeout and reconnection do not notice a frozen server.
-      const client = library.createClient({
-        ...settings.login,
-        database: settings.database,
-        RESP: 2,
-        disableOfflineQueue: true,
-        commandOptions: { timeout: undefined },
-        socket: { ...dialer.socket, host, port },
-      });
+      const client = dialer.createClient(clientOptions);
       const deadline = setTimeout(() => hangUp("TIMEOUT"), CONNECT_MS);
       const onClose = (): void => hangUp("CLOSED");
       const onError = (error: Error): void => hangUp(causeOf(error), explainSettingsFault(error));

@@ -9,35 +9,34 @@ export interface SlotMap {
   nodes: string[];
 }
 
-/** Rejects with what the node or its socket said. */
-export async function askSlotMap(address: string, dialer: Dialer): Promise<SlotMap> {
+/** The function asks the given nodes in turn until one answers, and gives undefined if none does. Calls must not overlap. */
+export function createSlotMapReader(
+  dialer: Dialer,
+  onError: (error: Error) => void,
+): (addresses: string[]) => Promise<SlotMap | undefined> {
   const { library, settings } = dialer;
   const socket = { ...dialer.socket, socketTimeout: CONNECT_MS, signal: dialer.closed };
-  const asked = splitAddress(address);
+  // One client serves every reading, since making one holds up the event loop.
+  const rootNodes: { socket: { host: string; port: number } }[] = [];
   const cluster = library.createCluster({
     RESP: 2,
-    rootNodes: [{ socket: asked }],
+    rootNodes,
     defaults: { ...settings.login, socket },
     minimizeConnections: true,
     useReplicas: true,
   });
-  // `connect` itself says only that no node was available.
-  let cause: Error | undefined;
-  cluster.on("error", (error: Error) => {
-    cause ??= error;
-  });
-  try {
-    await cluster.connect();
-    // A node with no host is reached at the host that was asked.
-    const addressOf = ({ host, port }: { host: string; port: number }): string => `${host || asked.host}:${port}`;
-    const addresses = new Map([...cluster.masters, ...cluster.replicas].map((node) => [node, addressOf(node)]));
-    return {
-      owners: cluster.slots.map(({ master }) => addresses.get(master) as string),
-      nodes: [...addresses.values()],
-    };
-  } catch (error) {
-    throw cause ?? error;
-  } finally {
+  cluster.on("error", onError);
+  // A node that names no host for itself is reached at the URL's.
+  const urlHost = splitAddress(settings.addresses[0] as string).host;
+  const addressOf = ({ host, port }: { host: string; port: number }): string => `${host || urlHost}:${port}`;
+
+  return async (addresses) => {
+    rootNodes.splice(0, rootNodes.length, ...addresses.map((address) => ({ socket: splitAddress(address) })));
+    // `onError` is told why.
+    if (!(await cluster.connect().catch(() => undefined))) return undefined;
+    const nodes = new Map([...cluster.masters, ...cluster.replicas].map((node) => [node, addressOf(node)]));
+    const owners = cluster.slots.map(({ master }) => nodes.get(master) as string);
     cluster.destroy();
-  }
+    return { owners, nodes: [...nodes.values()] };
+  };
 }

@@ -71,7 +71,11 @@ describeRedis("on a cluster", () => {
       partial: true,
     });
     expect(await gate.stats()).toMatchObject({ partial: true });
-    expect(events).toContainEqual({ state: "unreachable", cause: "TIMEOUT", node: `127.0.0.1:${cluster.primaries[1].port}` });
+    expect(events).toContainEqual({
+      state: "unreachable",
+      cause: "TIMEOUT",
+      node: `127.0.0.1:${cluster.primaries[1].port}`,
+    });
 
     cluster.primaries[1].thaw();
     await eventually(degraded).toEqual([]);
@@ -154,7 +158,14 @@ describeRedis("on a cluster", () => {
   it("a record with braces in its key, copied in from one Redis, is found, and stays released", async () => {
     const [server, key] = [await startRedis(), "{acme}:1"];
     await (await openReplica(server.url)).write(key, pinned("task"));
-    await server.command("MIGRATE", "127.0.0.1", String(cluster.primaries[shardOf(key)].port), hashOf(key), "0", "5000");
+    await server.command(
+      "MIGRATE",
+      "127.0.0.1",
+      String(cluster.primaries[shardOf(key)].port),
+      hashOf(key),
+      "0",
+      "5000",
+    );
     const { sessions, modeOf } = await openReplica(cluster.url);
     expect((await listAll(sessions.list)).keys).toEqual([key]);
     expect(await modeOf(key)).toBe("task");

@@ -60,8 +60,14 @@ describe("the watchdog", () => {
 });
 
 it.each([
-  ["redis://cache\n", { addresses: ["cache:6379"], tls: false, database: 0, login: { username: undefined, password: undefined } }],
-  ["REDISS://me:a:b@c%2F+@[::1]:7000/3", { addresses: ["::1:7000"], tls: true, database: 3, login: { username: "me", password: "a:b@c/+" } }],
+  [
+    "redis://cache\n",
+    { addresses: ["cache:6379"], tls: false, database: 0, login: { username: undefined, password: undefined } },
+  ],
+  [
+    "REDISS://me:a:b@c%2F+@[::1]:7000/3",
+    { addresses: ["::1:7000"], tls: true, database: 3, login: { username: "me", password: "a:b@c/+" } },
+  ],
   ["redis://a:1, b,c:3/", { addresses: ["a:1", "b:6379", "c:3"], sentinel: undefined }],
   [
     "rediss+sentinel://:one@a,b:2/my%20set/4?sentinelUser=me&sentinelPassword=t+w=o%26",

@@ -21,24 +21,27 @@ describeRedis("over TLS", () => {
     ["one Redis", startOne],
     ["a cluster", (tls) => startCluster({ tls, password, args: guarded })],
     ["a primary with Sentinels", (tls) => startSentinels({ tls, password })],
-  ])("%s keeps sessions and stats from one replica for the next, and is not trusted without its CA", async (_, start) => {
-    const tls = makeCertificate(tempFolder(), "DNS:localhost");
-    const PROMPTGATE_REDIS = (await start(tls)).url.replace("127.0.0.1", `:${password}@localhost`);
-    const env = { PROMPTGATE_REDIS, NODE_EXTRA_CA_CERTS: tls.cert };
-    const [first, second, refusal] = await Promise.all([
-      startServer([], env),
-      startServer([], env),
-      startServer([], { PROMPTGATE_REDIS }).catch((error) => error),
-    ]);
-    expect(refusal.message).toMatch(/^exited with 1: error: .*NODE_EXTRA_CA_CERTS/);
+  ])(
+    "%s keeps sessions and stats from one replica for the next, and is not trusted without its CA",
+    async (_, start) => {
+      const tls = makeCertificate(tempFolder(), "DNS:localhost");
+      const PROMPTGATE_REDIS = (await start(tls)).url.replace("127.0.0.1", `:${password}@localhost`);
+      const env = { PROMPTGATE_REDIS, NODE_EXTRA_CA_CERTS: tls.cert };
+      const [first, second, refusal] = await Promise.all([
+        startServer([], env),
+        startServer([], env),
+        startServer([], { PROMPTGATE_REDIS }).catch((error) => error),
+      ]);
+      expect(refusal.message).toMatch(/^exited with 1: error: .*NODE_EXTRA_CA_CERTS/);
 
-    const keys = Array.from({ length: 12 }, (_, i) => `chat-${i}`);
-    for (const key of keys) await build(first, key, { mode: "task" });
-    expect(await first.stop("SIGINT")).toBe(0);
-    for (const key of keys) expect(await operate(second, "GET", key)).toBe("task");
-    const get = async (path: string) => (await fetch(second.url + path)).json();
-    await eventually(async () => (await get("/sessions")).sessions).toHaveLength(keys.length);
-    await eventually(() => get("/stats")).toMatchObject({ modes: { task: { builds: keys.length } } });
-    expect(first.output() + second.output()).not.toContain(password);
-  });
+      const keys = Array.from({ length: 12 }, (_, i) => `chat-${i}`);
+      for (const key of keys) await build(first, key, { mode: "task" });
+      expect(await first.stop("SIGINT")).toBe(0);
+      for (const key of keys) expect(await operate(second, "GET", key)).toBe("task");
+      const get = async (path: string) => (await fetch(second.url + path)).json();
+      await eventually(async () => (await get("/sessions")).sessions).toHaveLength(keys.length);
+      await eventually(() => get("/stats")).toMatchObject({ modes: { task: { builds: keys.length } } });
+      expect(first.output() + second.output()).not.toContain(password);
+    },
+  );
 });

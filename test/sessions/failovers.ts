@@ -23,16 +23,14 @@ export async function buildThroughClusterFaults({ slots, everyFault, ...load }: 
 
   return withFleetOn(cluster, (fleet) =>
     buildWhile(fleet, load, async ({ begin, outage }) => {
-      await outage("A primary frozen; its follower takes over", primaries[1].freeze, promoted(followers[1]), isOn(1));
-      primaries[1].thaw();
-      await until("the old primary follows", () => isInStep(primaries[1]));
+      // This is the one node that the URL names.
+      await outage("A primary frozen; its follower takes over", primaries[0].freeze, promoted(followers[0]), isOn(0));
+      primaries[0].thaw();
+      await until("the old primary follows", () => isInStep(primaries[0]));
       if (everyFault) {
-        // This is the one node that the URL names.
-        await outage("A primary killed; its follower takes over", primaries[0].kill, promoted(followers[0]), isOn(0));
-        await primaries[0].restart();
-        await until("the old primary follows", () => isInStep(primaries[0]));
-        // The other primaries give no vote for a node that they still take for dead, nor two votes in quick succession.
-        await sleep(4 * TIMEOUT_MS);
+        await outage("A primary killed; its follower takes over", primaries[1].kill, promoted(followers[1]), isOn(1));
+        await primaries[1].restart();
+        await until("the old primary follows", () => isInStep(primaries[1]));
         const handBack = () => primaries[0].command("CLUSTER", "FAILOVER");
         await outage("A planned failover", handBack, promoted(primaries[0]), isOn(0));
       }

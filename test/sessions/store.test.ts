@@ -4,7 +4,18 @@ import type { SessionsQuery } from "../../src/contract/requests.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { createMemoryStore } from "../../src/sessions/memory.ts";
 import type { SessionRecord, StoreLimits } from "../../src/sessions/store.ts";
-import { child, describeRedis, drive, eventually, LIMITS, openReplica, pinned, sharedCluster, startRedis, startSentinels } from "./harness.ts";
+import {
+  child,
+  describeRedis,
+  drive,
+  eventually,
+  LIMITS,
+  openReplica,
+  pinned,
+  sharedCluster,
+  startRedis,
+  startSentinels,
+} from "./harness.ts";
 
 type Driven = ReturnType<typeof drive>;
 /** `other` is a second replica where there can be one, so that no answer comes from the writer's own memory. */
@@ -49,7 +60,7 @@ function behavesAsAStore(open: Open) {
   it("gives back every part of a record, under any key", async () => {
     const { write, other } = await open();
     const record = child('한글 "quoted" \0 %* 😀');
-    const keys = ["plain", "a b\r\n*[x]{tag}", "키:😀", "k".repeat(512)];
+    const keys = ["plain", "a b\r\n*[x]{tag}%7B%", "키:😀", "k".repeat(512)];
     for (const key of keys) {
       expect(await write(key, record, 1234)).toBe("stored");
       expect(await other.peek(key)).toMatchObject({ lastUsedAt: 1234 });

@@ -57,7 +57,9 @@ export function SessionsView(props: { client: Client; address: Address; mayEdit:
       <div class="sessions">
         <div aria-busy={pages.loading}>
           {pages.error && <Failure title="The sessions did not load." error={pages.error} />}
-          {pages.value?.partial && <Notice tone="warn" title="Part of Redis is out of reach, so some sessions are missing." />}
+          {pages.value?.partial && (
+            <Notice tone="warn" title="Part of Redis is out of reach, so some sessions are missing." />
+          )}
           {pages.value && !pages.error && (
             <SessionList
               listing={pages.value}
