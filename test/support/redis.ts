@@ -5,12 +5,15 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createClient } from "redis";
+import { RedisClient } from "redis";
 import which from "which";
 import { type Certificate, tlsSettings } from "./tls.ts";
 
 export const REDIS_SERVER =
   which.sync("redis-server", { nothrow: true }) ?? which.sync("valkey-server", { nothrow: true });
+
+/** Quicker than the package's `createClient`, which builds a class for each new port. */
+const createClient = RedisClient.factory({ RESP: 2 });
 
 export interface LaunchedRedis extends AsyncDisposable {
   url: string;
