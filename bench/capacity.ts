@@ -13,7 +13,7 @@ const UPKEEP_MS = 300;
 
 interface Kind {
   name: string;
-  /** Every session has been built once before, this many seconds ago. */
+  /** Seconds on the service's clock between one round over the sessions and the next. */
   pause: number;
   fields(session: number, round: number): object;
   maxPins?: number;
@@ -49,8 +49,10 @@ async function cpuOf(node: LaunchedRedis): Promise<number> {
 async function countCommands(nodes: LaunchedRedis[], work: () => Promise<void>): Promise<number> {
   const monitors = await Promise.all(nodes.map(({ url }) => createClient({ url, RESP: 2 }).connect()));
   let count = 0;
-  for (const monitor of monitors)
-    await monitor.monitor((line) => void (count += Number(!/^\S+ \[\d+ lua\]/.test(line))));
+  const onCommand = (line: string): void => {
+    if (!/^\S+ \[\d+ lua\]/.test(line)) count++;
+  };
+  for (const monitor of monitors) await monitor.monitor(onCommand);
   await work();
   for (const monitor of monitors) monitor.destroy();
   return count;
