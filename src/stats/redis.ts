@@ -13,6 +13,8 @@ import { FORMAT } from "./shared.ts";
 import type { StatsStore } from "./store.ts";
 
 const KEY = `promptgate:stats:${FORMAT}`;
+/** Replicas of an older release go on counting here. It is only read, and added to the rest. */
+const FORMAT_1_KEY = "promptgate:stats:1";
 const EVERY_MS = 2000;
 
 export function createRedisStats(redis: Redis, since: number): StatsStore {
@@ -23,7 +25,7 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
 
   const partAt = (key: string): LedgerPart =>
     parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, replica, since));
-  const allParts = (): LedgerPart[] => partsOf(redis, KEY).map(partAt);
+  const allParts = (): LedgerPart[] => [FORMAT_1_KEY, ...partsOf(redis, KEY)].map(partAt);
 
   /** A flood of inline agents goes under one name, so it fills one part and not all of them. */
   function unsentFor({ agent, inline }: AccountName): Ledger {

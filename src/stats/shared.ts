@@ -6,8 +6,11 @@ import { readableItems, readJson } from "../redis/json.ts";
 import { SUMS, type Sums } from "./accounts.ts";
 import type { Entries } from "./merge.ts";
 
-/** Raise it for any change that an older replica would misread. A new figure needs only a default. */
-export const FORMAT = 1;
+/**
+ * Raise it for any change that an older replica would misread, and for new figures, which it would drop when it writes.
+ * Give those a default, since the ledgers of older formats are still read.
+ */
+export const FORMAT = 2;
 
 export interface Shared extends Entries {
   since: number;

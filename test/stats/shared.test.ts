@@ -7,7 +7,7 @@ import { createRedisStats } from "../../src/stats/redis.ts";
 import { connect, describeRedis, eventually, reconnected, startRedis } from "../sessions/harness.ts";
 import { openGate } from "../support/catalog.ts";
 
-const KEY = "promptgate:stats:1";
+const KEY = "promptgate:stats:2";
 const terms = { minimum: 0, lifetime: 300, write: 1.25, read: 0.1 };
 
 function build({ tokens = 10, ...more } = {}): BuildEvent {
@@ -76,10 +76,10 @@ describeRedis("stats in Redis", () => {
     const writer = await openStats(server.url);
     writer.record(build());
     await writer.close();
-    const ledger = JSON.parse(await server.command("GET", "promptgate:stats:1"));
+    const ledger = JSON.parse(await server.command("GET", "promptgate:stats:2"));
     ledger.agents[0][1].changes.weather = 3;
     ledger.prefixes.push({ ...ledger.prefixes[0], retention: "eternal" });
-    await server.command("SET", "promptgate:stats:1", JSON.stringify(ledger));
+    await server.command("SET", "promptgate:stats:2", JSON.stringify(ledger));
     const read = await (await openStats(server.url)).read();
     expect([buildsIn(read), read.prefixes.size]).toEqual([1, 1]);
   });

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { FORMAT } from "../../src/sessions/redis/format.ts";
-import { describeRedis, eventually, startRedis } from "../sessions/harness.ts";
+import { describeRedis, eventually, sharedCluster, startRedis } from "../sessions/harness.ts";
 import { openGate } from "../support/catalog.ts";
 import commands from "./format-1/redis.json" with { type: "json" };
 import replies from "./format-1/replies.json" with { type: "json" };
@@ -50,6 +50,14 @@ describeRedis("Redis records of format 1", () => {
     await eventually(() => gate.stats()).toMatchObject({ since, modes, runKinds, agents, changes, prefixes: counts });
   });
 
+  it("keep their ledger, which an older replica may still write, apart from the new counts", async () => {
+    const { redis, gate } = await restore();
+    const before = await redis.command("GET", "promptgate:stats:1");
+    await gate.build({ agent: "split" });
+    expect((await gate.stats()).modes.full.builds).toBe(replies.stats.modes.full.builds + 1);
+    expect(await redis.command("GET", "promptgate:stats:1")).toBe(before);
+  });
+
   it("hold a session to its manual pin, and a child to its parent's plan and tools", async () => {
     const { gate } = await restore();
     const job = { agent: "split", sessionKey: "agent:split:cron:digest" };
@@ -80,5 +88,24 @@ describeRedis("Redis records of format 1", () => {
     await eventually(() => redis.command("HGET", `promptgate:session:${CHAT}`, "format")).toBe(String(FORMAT));
     const other = await openGate(undefined, { templates, redis: redis.url });
     expect(await other.getSession(CHAT)).toMatchObject({ pinnedAt: before.pinnedAt, changes: [...before.changes, {}] });
+  });
+});
+
+describeRedis("Redis records of format 1, copied into a cluster", () => {
+  const cluster = sharedCluster();
+
+  it("give the sessions, the stats and the saved text that they gave", async () => {
+    for (const command of commands) {
+      const node = cluster.primaries[cluster.shardOf(command[1])];
+      await node.command(...command);
+      await node.command("EXPIRE", command[1], "3600");
+    }
+    const gate = await openGate(undefined, { templates, redis: cluster.url });
+    const sorted = async () => (await gate.listSessions()).sessions.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+    await eventually(sorted).toMatchObject(replies.sessions);
+    const { since, modes, runKinds, agents, changes } = replies.stats;
+    await eventually(() => gate.stats()).toMatchObject({ since, modes, runKinds, agents, changes });
+    const { request, prompt, tools } = replies.child;
+    await eventually(() => gate.build(request)).toMatchObject({ prompt, tools, warnings: [] });
   });
 });
