@@ -16,7 +16,7 @@ const SILENT_MS = 1000;
 
 export function followSentinels(dialer: Dialer, { name, login }: NonNullable<RedisSettings["sentinel"]>): Shards {
   const { library, settings, closed, report } = dialer;
-  const socket = { ...dialer.socket, connectTimeout: SILENT_MS, socketTimeout: SILENT_MS, signal: closed };
+  const socket = { ...dialer.socket, connectTimeout: SILENT_MS, socketTimeout: SILENT_MS };
   const sentinels = library.createSentinel({
     RESP: 2,
     name,

@@ -15,7 +15,7 @@ export function createSlotMapReader(
   onError: (error: Error) => void,
 ): (addresses: string[]) => Promise<SlotMap | undefined> {
   const { library, settings } = dialer;
-  const socket = { ...dialer.socket, socketTimeout: CONNECT_MS, signal: dialer.closed };
+  const socket = { ...dialer.socket, socketTimeout: CONNECT_MS };
   // One client serves every reading, since making one holds up the event loop.
   const rootNodes: { socket: { host: string; port: number } }[] = [];
   const cluster = library.createCluster({
@@ -26,6 +26,7 @@ export function createSlotMapReader(
     useReplicas: true,
   });
   cluster.on("error", onError);
+  dialer.closed.addEventListener("abort", () => cluster.destroy());
   // A node that names no host for itself is reached at the URL's.
   const urlHost = splitAddress(settings.addresses[0] as string).host;
   const addressOf = ({ host, port }: { host: string; port: number }): string => `${host || urlHost}:${port}`;

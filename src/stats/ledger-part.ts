@@ -13,7 +13,8 @@ export interface LedgerPart {
   exchange(isWanted: boolean): Promise<void>;
   /** The shared counts as last seen, and this replica's that are not among them yet. */
   counts(): Entries[];
-  since(): number;
+  /** When the counting began. Undefined if no replica has written this part. */
+  since(): number | undefined;
 }
 
 const MOST_ROUNDS = 20;
@@ -66,6 +67,6 @@ export function openLedgerPart(redis: Redis, key: string, replica: string, since
       } else if (isWanted) await refresh();
     },
     counts: () => [shared, ...(batch ? [batch.entries] : []), entriesOf(unsent)],
-    since: () => shared.since,
+    since: () => (shared.receipts.length > 0 ? shared.since : undefined),
   };
 }

@@ -51,14 +51,9 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
       const reached = await chore.run();
       readers--;
       const all = allParts();
-      const earliest = Math.min(...all.map((part) => part.since()));
-      return {
-        ledger: sumOf(
-          earliest,
-          all.flatMap((part) => part.counts()),
-        ),
-        partial: !reached,
-      };
+      const starts = all.flatMap((part) => part.since() ?? []);
+      const counts = all.flatMap((part) => part.counts());
+      return { ledger: sumOf(starts.length > 0 ? Math.min(...starts) : since, counts), partial: !reached };
     },
     close: async () => void (await Promise.all([chore.finish(), evidence.close()])),
   };

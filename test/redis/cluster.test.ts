@@ -174,6 +174,18 @@ describeRedis("on a cluster", () => {
     expect((await listAll(sessions.list)).keys).toEqual([]);
   });
 
+  it("the documented permissions are enough, and a user who may not read the slots cannot start", async () => {
+    const grant = (...rights: string[]) =>
+      Promise.all(cluster.primaries.map((node) => node.command("ACL", "SETUSER", "gate", ...rights)));
+    const url = cluster.url.replace("://", "://gate:hunter2@");
+    await grant("reset", "on", ">hunter2", "~promptgate:*", "+@all", "-@dangerous");
+    const { write, sessions } = await openReplica(url);
+    for (const shard of [0, 1, 2]) await write(keyOn(shard), pinned("task"));
+    expect((await listAll(sessions.list)).keys).toHaveLength(3);
+    await grant("-cluster");
+    await expect(connectRedis(url)).rejects.toThrow(/lacks a permission.*NOPERM/);
+  });
+
   it("one host that answers is enough for a start", async () => {
     const url = `redis://127.0.0.1:${await freePort()},127.0.0.1:${cluster.primaries[2].port}`;
     const { write } = await openReplica(url);
