@@ -11,5 +11,7 @@ export function loadUnchecked(templates: string): Catalog {
   const faults = blame(load, noSuspicions());
   const served = finish(compose(load, faults));
   if (served instanceof CatalogError || faults.byAgent.size > 0) throw new CatalogError(allFaults(faults));
+  const ofRollouts = [...served.catalog.heldBack.values()].flatMap((held) => held.faults);
+  if (ofRollouts.length > 0) throw new CatalogError(ofRollouts);
   return served.catalog;
 }

@@ -33,7 +33,7 @@ export function* baselineOf(
 
   /** Where the other prompt cannot be built, it is taken to be as long as this one. */
   function* tokensIn(layer: "prefix" | "session", label: string, other: () => Inputs): Work<number> {
-    const key = `${label} ${tools.offeredHash} ${prompt.keys[layer]}`;
+    const key = `${label} ${inputs.tenant} ${tools.offeredHash} ${prompt.keys[layer]}`;
     let tokens = assembler.memos.fullTokens.get(key);
     if (tokens === undefined) {
       tokens = yield* countIn(layer, other(), assembler);

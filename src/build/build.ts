@@ -1,10 +1,10 @@
 /**
  * A build, from a valid request to its reply:
  *
- * 1. Find the agent, role and parent that the request names.
+ * 1. Find the agent, role and parent that the request names. In a rollout, the session's key decides whose files it gets.
  * 2. Read the session.
  * 3. Decide the mode, and from that every input of the prompt.
- * 4. Assemble the three layers, each from its memo if it can be.
+ * 4. Assemble the three layers, each from its memo if it can be, and hold an inline agent to the rules.
  * 5. Fit them to the provider's cache: go on with the conversation if that can be done, and choose the lifetimes.
  * 6. Commit what the session should remember. A call that loses a race here starts again at step 2.
  * 7. Record the build in the stats.
@@ -22,12 +22,14 @@ import type { Builder } from "./builder.ts";
 import { type Assembled, type Caching, planCaching, receiptOf } from "./caching.ts";
 import { withSession } from "./commit.ts";
 import { goOn } from "./conversation.ts";
-import { findCall } from "./find.ts";
+import type { Caller } from "../contract/caller.ts";
+import { holdToRules } from "./rules.ts";
+import { type FoundCall, findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, type Prompt, tokensOf, turnSectionsOf } from "./layers.ts";
 import { pace } from "./pace.ts";
 import { record } from "./record.ts";
-import { afterBuild, afterChoice, savedTextFor } from "./session.ts";
+import { afterBuild, afterChoice, savedTextFor, sideOfText } from "./session.ts";
 
 /** A reply before its prompt is put in a format. */
 export interface Built {
@@ -40,8 +42,8 @@ export interface Built {
   next: SessionRecord | undefined;
 }
 
-export async function build(request: BuildRequest, builder: Builder): Promise<Built> {
-  const call = await findCall(request, builder); // 1
+export async function build(request: BuildRequest, caller: Caller, builder: Builder): Promise<Built> {
+  const call = await findCall(request, caller, builder); // 1
   const priceOf = request.model ? await builder.prices() : undefined;
   const built = await withSession(call, builder, (slot) => pace(compose(call, slot, builder))); // 2 to 6
   record(built.assembled, built.caching, priceOf, builder); // 7
@@ -49,17 +51,20 @@ export async function build(request: BuildRequest, builder: Builder): Promise<Bu
 }
 
 /** Steps 3 to 5, and what step 6 should write. It changes nothing, so a preview runs it too. */
-export function* compose(call: Call, slot: Slot | undefined, builder: Builder): Work<Built> {
+export function* compose(call: FoundCall, slot: Slot | undefined, builder: Builder): Work<Built> {
   const session = slot?.record ?? NO_RECORD;
   const choice = chooseMode(call, session.pin); // 3
   const inputs = inputsOf(call, choice, slot, builder);
 
-  const prompt = yield* assemble(inputs, savedTextFor(call, choice, inputs, session), builder); // 4
+  const savedText = savedTextFor(call, choice, inputs, session); // 4
+  const prompt = yield* assemble(inputs, savedText, builder);
+  if (call.inlineRules) yield* holdToRules(inputs, prompt, call.inlineRules, builder);
+  const rollout = sideOfText(call, savedText);
   const tokens = tokensOf(prompt, inputs);
   const baseline = yield* baselineOf(call, inputs, prompt, tokens, builder);
 
   const conversation = goOn(call, inputs, prompt, session.last); // 5
-  const assembled = { inputs, prompt, tokens, baseline, conversation };
+  const assembled = { inputs, prompt, tokens, baseline, conversation, rollout };
   const caching = planCaching(call, assembled, builder);
 
   const { changed, updated, continued, update } = conversation;
@@ -79,13 +84,14 @@ export function* compose(call: Call, slot: Slot | undefined, builder: Builder): 
     receipt: receiptOf(assembled, caching),
     continued,
     turnSections: turnSectionsOf(prompt, inputs),
+    builtFrom: rollout?.moved ? rollout.to : call.agent.id,
     revision: call.revision,
     warnings: warningsOf(call, choice, inputs, prompt, caching.warnings.concat(conversation.warning ?? [])),
   };
   const format = call.request.format ?? "parts";
   const known = continued || call.request.known === cacheKey;
   const delivery = { format, model, lifetimes, cacheKey, commonTools: tools.common, known, update };
-  const next = call.key && afterBuild(call, session, { choice, inputs, prompt, tokens, changed });
+  const next = call.key && afterBuild(call, session, { choice, inputs, prompt, tokens, changed, rollout });
   return { facts, delivery, prompt, assembled, caching, next: next === session ? undefined : next };
 }
 
@@ -102,8 +108,8 @@ export function warningsOf(
 }
 
 /** `/resolve-mode`: it pins as a build does, and assembles nothing. */
-export async function resolve(request: BuildRequest, builder: Builder): Promise<ResolveReply> {
-  const call = await findCall(request, builder);
+export async function resolve(request: BuildRequest, caller: Caller, builder: Builder): Promise<ResolveReply> {
+  const call = await findCall(request, caller, builder);
   const { facts } = await withSession(call, builder, (slot) => {
     const session = slot?.record ?? NO_RECORD;
     const choice = chooseMode(call, session.pin);

@@ -1,9 +1,10 @@
-/** What builds work with. `service/` makes one of these, and it lasts as long as the service does. */
+/** What builds work with. `service/` makes one of these for each tenant. */
 import type { Forecaster } from "../cache/forecast.ts";
 import type { PriceOf } from "../cache/prices.ts";
 import type { ReportReader } from "../cache/reports.ts";
 import type { Sized, Threads } from "../cache/threads.ts";
 import type { Catalog } from "../catalog/load.ts";
+import type { Layer } from "../engine/layer.ts";
 import type { SessionStore } from "../sessions/store.ts";
 import type { StatsStore } from "../stats/store.ts";
 import { createMeters, type Meter } from "../tokens/meter.ts";
@@ -12,12 +13,15 @@ import { createMemos, type Memos } from "./memos.ts";
 /** Enough to make a prompt, with no session and no stats. */
 export interface Assembler {
   memos: Memos;
+  /** The prefixes in `memos` that this tenant has had. */
+  usedPrefixes: WeakSet<Layer>;
   createMeter(): Meter;
   /** Tool names or capabilities that no run gets. */
   disabledTools: readonly string[];
 }
 
 export interface Builder extends Assembler {
+  tenant: string;
   catalog: { readonly current: Catalog };
   sessions: SessionStore;
   stats: StatsStore;
@@ -33,5 +37,5 @@ export interface Builder extends Assembler {
 }
 
 export function createAssembler(disabledTools: readonly string[] = []): Assembler {
-  return { memos: createMemos(), createMeter: createMeters(), disabledTools };
+  return { memos: createMemos(), usedPrefixes: new WeakSet(), createMeter: createMeters(), disabledTools };
 }

@@ -7,6 +7,7 @@ import type { Lifetimes, Mode, RunKind } from "../contract/codes.ts";
 import type { TokenCounts, Warning } from "../contract/replies.ts";
 import type { Call } from "../engine/call.ts";
 import { scaleTokens } from "../engine/models.ts";
+import type { Side } from "../engine/rollout.ts";
 import { marksTools } from "../providers/markers.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Builder } from "./builder.ts";
@@ -21,6 +22,7 @@ export interface Assembled {
   tokens: TokenCounts;
   baseline: Baseline;
   conversation: Conversation;
+  rollout: Side | undefined;
 }
 
 export interface Caching {
@@ -97,7 +99,7 @@ function asSent({ request, now }: Call, assembled: Assembled, cacheKey: string, 
   };
 }
 
-export function receiptOf({ inputs, prompt, baseline, conversation }: Assembled, caching: Caching): string {
+export function receiptOf({ inputs, prompt, baseline, conversation, rollout }: Assembled, caching: Caching): string {
   const { sent, forecast, lifetimes, cacheKey } = caching;
   const { gaps } = forecast;
   const { session, frame, after, changed } = conversation;
@@ -107,11 +109,13 @@ export function receiptOf({ inputs, prompt, baseline, conversation }: Assembled,
   const oneIsWarm = isWarm(cacheTerms(inputs.model.facts, "short"), gaps.onePrompt);
   return writeReceipt(
     {
+      tenant: inputs.tenant,
       session,
       frame,
       at: sent.at,
       agent: sent.agent,
       inline: inputs.inline,
+      rollout: rollout ? [rollout.to, rollout.moved] : null,
       mode: inputs.mode,
       runKind: sent.runKind,
       model,

@@ -37,7 +37,7 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
     `${fixedIds(inputs)} ${tools.hash} ${budget.turn} ${request.format} ${request.parent} ${model.raw} ${agent.id}`,
   );
   const read = request.after ? readReceipt(request.after) : undefined;
-  const after = read?.call.session === session ? read : undefined;
+  const after = read?.call.session === session && read.call.tenant === inputs.tenant ? read : undefined;
   const whole: Conversation = {
     session,
     frame,

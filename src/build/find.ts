@@ -1,5 +1,9 @@
 /** Looks up what a request names. */
 import type { Catalog, HeldBack } from "../catalog/load.ts";
+import type { InlineRules } from "../catalog/rules/inline.ts";
+import { viewOf } from "../catalog/view.ts";
+import { type Caller, seesAgent } from "../contract/caller.ts";
+import { sideOf } from "../engine/rollout.ts";
 import { fieldError, listNames, PromptgateError, quote } from "../contract/error.ts";
 import type { Warning } from "../contract/replies.ts";
 import type { BuildRequest, InlineAgent } from "../contract/requests.ts";
@@ -7,33 +11,63 @@ import type { Agent } from "../engine/agent.ts";
 import type { Call, Parent } from "../engine/call.ts";
 import { createInlineAgent } from "../engine/inline-agent.ts";
 import type { Role } from "../engine/sections.ts";
-import { readKey } from "../engine/session-key.ts";
+import { type KeyFacts, keyIn } from "../engine/session-key.ts";
 import type { Templates } from "../engine/templates.ts";
 import type { Work } from "../engine/work.ts";
 import type { SessionStore } from "../sessions/store.ts";
 import type { Builder } from "./builder.ts";
-import { keep, type Memos } from "./memos.ts";
+import { keep } from "./memos.ts";
 import { pace } from "./pace.ts";
 import { bytesOf } from "./sizes.ts";
 
-export async function findCall(request: BuildRequest, builder: Builder): Promise<Call> {
-  const catalog = builder.catalog.current;
-  const heldBack = typeof request.agent === "string" ? catalog.heldBack.get(request.agent) : undefined;
-  const templates = heldBack?.templates ?? catalog.templates;
+export interface FoundCall extends Call {
+  /** Set for an inline agent, where the catalog has rules. */
+  inlineRules?: InlineRules;
+}
+
+export async function findCall(request: BuildRequest, caller: Caller, builder: Builder): Promise<FoundCall> {
+  const { tenant } = builder;
+  const catalog = viewOf(builder.catalog.current, caller);
+  const key = request.sessionKey ? keyIn(tenant, request.sessionKey) : undefined;
+  const { agent, templates, rollout, heldBackWarning, inlineRules } =
+    typeof request.agent === "string"
+      ? fromCatalog(request.agent, key, catalog)
+      : await pace(fromRequest(request.agent, caller, catalog, builder));
   return {
     request,
+    tenant,
     now: builder.clock(),
     revision: catalog.revision,
     templates,
-    agent:
-      typeof request.agent === "string"
-        ? findAgent(request.agent, catalog)
-        : await pace(readInlineAgent(request.agent, catalog, builder.memos)),
-    heldBackWarning: heldBack && warningOf(heldBack),
+    agent,
+    rollout,
+    heldBackWarning,
+    inlineRules,
     role: request.role ? findRole(request.role, templates) : undefined,
-    key: request.sessionKey ? readKey(request.sessionKey) : undefined,
-    parent: request.parent ? await findParent(request.parent, builder.sessions) : undefined,
+    key,
+    parent: request.parent ? await findParent(keyIn(tenant, request.parent), builder.sessions) : undefined,
   };
+}
+
+type FoundAgent = Pick<FoundCall, "agent" | "templates" | "rollout" | "heldBackWarning" | "inlineRules">;
+
+function fromCatalog(id: string, key: KeyFacts | undefined, catalog: Catalog): FoundAgent {
+  const agent = findAgent(id, catalog);
+  const held = catalog.heldBack.get(id);
+  const heldBackWarning = held && warningOf(held);
+  const next = catalog.rollouts.get(id);
+  const rollout = next && sideOf(next, key);
+  return next && rollout?.moved
+    ? { agent: next.agent, templates: catalog.templates, rollout, heldBackWarning }
+    : { agent, templates: held?.templates ?? catalog.templates, rollout, heldBackWarning };
+}
+
+function* fromRequest(sent: InlineAgent, caller: Caller, catalog: Catalog, builder: Builder): Work<FoundAgent> {
+  if (!seesAgent(caller, sent.id)) throw fieldError("agent.id", "is not among the agents of this token", "forbidden");
+  const { templates, rules } = catalog;
+  // Whoever may name any tenant also runs the catalog. A tenant cannot free itself from a rule.
+  const inlineRules = rules.length > 0 ? { rules, mayOptOut: caller.tenant === undefined } : undefined;
+  return { agent: yield* readInlineAgent(sent, templates, builder), templates, inlineRules };
 }
 
 function findAgent(id: string, { agents, heldBack }: Catalog): Agent {
@@ -46,7 +80,9 @@ function findAgent(id: string, { agents, heldBack }: Catalog): Agent {
 
 function warningOf(held: HeldBack): Warning {
   const { agent, file, line } = held.faults[0] ?? {};
-  const message = `This is the agent's last good version, since its files cannot be loaded. ${causeOf(held)}`;
+  const message = held.onlyRollout
+    ? `All sessions are built from the agent's own files, since its rollout has a fault. ${causeOf(held)}`
+    : `This is the agent's last good version, since its files cannot be loaded. ${causeOf(held)}`;
   return { code: "agent-held-back", message, agent, file, line };
 }
 
@@ -56,8 +92,8 @@ function causeOf({ faults: [first, ...others] }: HeldBack): string {
   return others.length > 0 ? `${cause} (and ${others.length} more)` : cause;
 }
 
-function* readInlineAgent(sent: InlineAgent, { templates }: Catalog, memos: Memos): Work<Agent> {
-  const key = templates.hash + memos.keyOf(sent);
+function* readInlineAgent(sent: InlineAgent, templates: Templates, { tenant, memos }: Builder): Work<Agent> {
+  const key = `${templates.hash}${tenant} ${memos.keyOf(sent)}`;
   const known = memos.inlineAgents.get(key);
   if (known) return known.agent;
   yield;
@@ -72,8 +108,8 @@ function findRole(name: string, { roles }: Templates): Role {
 }
 
 /** A child is refused rather than built without restrictions that it should have had. */
-async function findParent(key: string, sessions: SessionStore): Promise<Parent> {
-  const { record, degraded } = await sessions.peekParent(readKey(key));
+async function findParent(key: KeyFacts, sessions: SessionStore): Promise<Parent> {
+  const { record, degraded } = await sessions.peekParent(key);
   if (degraded) {
     const message = "parent: its restrictions cannot be read while the session store is out of reach.";
     throw new PromptgateError("store-unavailable", message);

@@ -15,6 +15,7 @@ import { type RunTools, toolsFor } from "./tools.ts";
 
 /** All that decides a prompt's bytes. Whatever is added here needs a row in `INPUTS`. */
 export interface Inputs extends Run {
+  tenant: string;
   templates: Templates;
   agent: Agent;
   /** The agent came in the request. */
@@ -49,6 +50,9 @@ const INPUTS: readonly Input[] = [
   { stage: "prefix", cause: "tools", id: (it) => it.tools.id },
   { stage: "prefix", cause: "restrictions", id: (it) => `${+it.plan}${+it.unattended}${it.role?.name ?? ""}` },
   { stage: "prefix", cause: "budget", id: (it) => budgetId(it, "prefix") },
+  // The tenant shapes no bytes. It keeps the memos of what callers send apart.
+  { stage: "prefix", id: (it) => (it.inline ? it.tenant : "") },
+  { stage: "files", id: (it) => it.tenant },
   { stage: "files", cause: "context", id: (it) => (it.delegated ? `${it.audience} child` : it.audience) },
   { stage: "files", cause: "context", editable: true, id: (it) => it.contextKeys.files },
   { stage: "session", cause: "context", editable: true, id: (it) => it.contextKeys.values },
@@ -113,6 +117,7 @@ export function inputsOf(
   const { files, skills, memory, environment, vars } = context;
 
   return {
+    tenant: call.tenant,
     templates,
     agent,
     inline: typeof request.agent !== "string",

@@ -26,7 +26,7 @@ export interface Prompt {
   prefix: HashedLayer;
   session: HashedLayer;
   turn: Layer;
-  /** The prefix did not have to be rendered. */
+  /** This tenant has had the prefix before, and it did not have to be rendered again. */
   memoized: boolean;
   /** Set where the prefix and the session layer are a child's saved text. */
   saved: SavedChild | undefined;
@@ -64,6 +64,10 @@ export function* assemble(
   const { layer: prefix, id } =
     known ?? keep(memos.prefixes, prefixKey, yield* makePrefix(inputs, prefixKey, assembler));
 
+  // Tenants share the prefixes of catalog agents, and none is told what another has built.
+  const memoized = savedPrefix !== undefined || assembler.usedPrefixes.has(prefix);
+  if (!memoized) assembler.usedPrefixes.add(prefix);
+
   const filesKey = memoKey(inputs, "files", id);
   const files = memos.files.get(filesKey) ?? keep(memos.files, filesKey, yield* makeFiles(inputs, filesKey, prefix));
 
@@ -92,7 +96,7 @@ export function* assemble(
     prefix,
     session: { text, parts, warnings, count, hash: session.record.sessionHash, pieces },
     turn,
-    memoized: known !== undefined,
+    memoized,
     saved: undefined,
     record: session.record,
     outline: session.outline,
@@ -118,7 +122,7 @@ function* withSavedText(
   const record = first.toolsHash === inputs.tools.hash ? first : { ...first, toolsHash: inputs.tools.hash };
   for (const layer of [prefix, session]) layer.marks ??= marksOf(layer);
   const outline = writeOutline(record, `${prefix.marks}${session.marks}`, []);
-  const keys = { prefix: prefix.hash, session: prefix.hash + session.hash };
+  const keys = { prefix: prefix.hash + memoKey(inputs, "prefix"), session: prefix.hash + session.hash };
   return { prefix, session, turn, memoized: true, saved, record, outline, privateFiles: [], keys, warnings };
 }
 
@@ -194,7 +198,7 @@ function* render(layer: LayerName, inputs: Inputs, scope: Scope, { createMeter }
   );
 }
 
-function* orRenderFailed<T>(work: Work<T>): Work<T> {
+export function* orRenderFailed<T>(work: Work<T>): Work<T> {
   try {
     return yield* work;
   } catch (error) {

@@ -50,6 +50,8 @@ export interface Memos {
   turns: LRUCache<string, Layer>;
   /** The tokens of a layer in full mode, in `o200k_base`, or 0 if it cannot be built. */
   fullTokens: LRUCache<string, number>;
+  /** The rule that an inline agent breaks in a run, in words. Empty if it breaks none. */
+  brokenRules: LRUCache<string, string>;
 }
 
 export function createMemos(): Memos {
@@ -66,6 +68,7 @@ export function createMemos(): Memos {
     ),
     turns: memo<Layer>(2, bytesOfLayer),
     fullTokens: memo(4, () => 0),
+    brokenRules: memo<string>(2, bytesOf),
   };
 }
 
@@ -74,7 +77,7 @@ export function keep<V extends object>(memo: LRUCache<string, V>, key: string, v
   return value;
 }
 
-function memo<V extends object | number>(mebibytes: number, sizeOf: (value: V) => number): LRUCache<string, V> {
+function memo<V extends object | number | string>(mebibytes: number, sizeOf: (value: V) => number): LRUCache<string, V> {
   return new LRUCache({
     maxSize: mebibytes * 2 ** 20,
     sizeCalculation: (value, key) => sizeOf(value) + 2 * key.length + 100,

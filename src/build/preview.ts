@@ -3,7 +3,8 @@ import { LAYERS, MODES } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { PreviewReply, SectionReport, Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
-import type { Call } from "../engine/call.ts";
+import type { Caller } from "../contract/caller.ts";
+import { holdToRules } from "./rules.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { chooseMode } from "../engine/pins.ts";
@@ -13,7 +14,7 @@ import { type Built, compose, warningsOf } from "./build.ts";
 import type { Assembler, Builder } from "./builder.ts";
 import type { Assembled } from "./caching.ts";
 import { warnDegraded } from "./commit.ts";
-import { findCall } from "./find.ts";
+import { type FoundCall, findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, type Prompt } from "./layers.ts";
 import { pace } from "./pace.ts";
@@ -30,35 +31,37 @@ export interface Rendered {
 }
 
 /** With the reason why each section is in or out, and the tokens of the other modes. */
-export function preview(request: BuildRequest, builder: Builder): Promise<Previewed> {
-  return readOnly(request, builder, explain);
+export function preview(request: BuildRequest, caller: Caller, builder: Builder): Promise<Previewed> {
+  return readOnly(request, caller, builder, explain);
 }
 
 /** The text alone, which needs no tokenizer unless there is a budget. */
-export function render(request: BuildRequest, builder: Builder): Promise<Rendered> {
-  return readOnly(request, builder, renderText);
+export function render(request: BuildRequest, caller: Caller, builder: Builder): Promise<Rendered> {
+  return readOnly(request, caller, builder, renderText);
 }
 
 async function readOnly<T extends Rendered | Previewed>(
   request: BuildRequest,
+  caller: Caller,
   builder: Builder,
-  work: (call: Call, slot: Slot | undefined, builder: Builder) => Work<T>,
+  work: (call: FoundCall, slot: Slot | undefined, builder: Builder) => Work<T>,
 ): Promise<T> {
-  const call = await findCall(request, builder);
+  const call = await findCall(request, caller, builder);
   const slot = call.key && (await builder.sessions.peek(call.key));
   const result = await pace(work(call, slot, builder));
   if (slot?.degraded) warnDegraded(result.facts);
   return result;
 }
 
-export function* renderText(call: Call, slot: Slot | undefined, assembler: Assembler): Work<Rendered> {
+export function* renderText(call: FoundCall, slot: Slot | undefined, assembler: Assembler): Work<Rendered> {
   const choice = chooseMode(call, slot?.record?.pin);
   const inputs = inputsOf(call, choice, slot, assembler);
   const prompt = yield* assemble(inputs, savedTextFor(call, choice, inputs, slot?.record), assembler, false);
+  if (call.inlineRules) yield* holdToRules(inputs, prompt, call.inlineRules, assembler);
   return { facts: { warnings: warningsOf(call, choice, inputs, prompt) }, inputs, prompt };
 }
 
-function* explain(call: Call, slot: Slot | undefined, builder: Builder): Work<Previewed> {
+function* explain(call: FoundCall, slot: Slot | undefined, builder: Builder): Work<Previewed> {
   const built = yield* compose(call, slot, builder);
   const modes: PreviewReply["modes"] = forEachMode(() => null);
   for (const mode of MODES) {

@@ -2,11 +2,13 @@
  * A receipt says what was built and when. Nothing is stored for it, so any replica can read it.
  *
  * It is `version.call.outline.checksum`. The checksum catches damage. A forgery can pass it, and gains nothing: the text
- * of a reply always comes from that request's own build.
+ * of a reply always comes from that request's own build, and a token with a tenant can report usage for no other.
  */
 import { crc32 } from "node:zlib";
 import * as z from "zod";
 import { CHANGE_CAUSES, MODES, RETENTIONS, RUN_KINDS } from "../contract/codes.ts";
+import { DEFAULT_TENANT } from "../contract/caller.ts";
+import { Tenant } from "../contract/fields.ts";
 import { LIMITS } from "../contract/limits.ts";
 
 const VERSION = "1";
@@ -20,12 +22,14 @@ const Lifetime = z.enum(RETENTIONS);
 
 /** It is written as a list of these fields' values, so any change here needs a new version. */
 const Call = z.object({
+  tenant: z.literal(DEFAULT_TENANT).or(Tenant),
   /** Hashes of the session's key, and of all that no update can change. */
   session: z.string().max(16),
   frame: z.int(),
   at: Time,
   agent: z.string().max(LIMITS.nameLength),
   inline: z.boolean(),
+  rollout: z.tuple([z.string().max(LIMITS.nameLength), z.boolean()]).nullable(),
   mode: z.enum(MODES),
   runKind: z.enum(RUN_KINDS),
   model: z.string().max(LIMITS.keyLength),

@@ -23,6 +23,7 @@ export function record(assembled: Assembled, caching: Caching, priceOf: PriceOf 
     at: sent.at,
     agent: sent.agent,
     inline: inputs.inline,
+    rollout: assembled.rollout,
     mode,
     runKind,
     model: model.id ?? null,

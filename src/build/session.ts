@@ -5,6 +5,7 @@ import type { Call } from "../engine/call.ts";
 import { sameRecord, withChange } from "../engine/history.ts";
 import { plainLayer } from "../engine/layer.ts";
 import { isJob, type ModeChoice } from "../engine/pins.ts";
+import type { Side } from "../engine/rollout.ts";
 import { NO_RECORD, type SavedChild, type SessionRecord } from "../sessions/store.ts";
 import { stricter } from "../sessions/stricter.ts";
 import { childSignature, type Inputs } from "./inputs.ts";
@@ -27,6 +28,13 @@ export function savedTextFor(
   return saved.parent === undefined || saved.parent === request.parent ? { saved, record: last } : undefined;
 }
 
+/** A child with saved text stays on the side of a rollout where it began. */
+export function sideOfText({ rollout }: Call, savedText: SavedText | undefined): Side | undefined {
+  if (!savedText) return rollout;
+  const { builtFrom } = savedText.saved;
+  return builtFrom === undefined ? rollout && { to: rollout.to, moved: false } : { to: builtFrom, moved: true };
+}
+
 /** The session with this call's pin and audience. It is the same object if they are the ones that it has. */
 export function afterChoice({ request, key }: Call, session: SessionRecord, { pin, side }: ModeChoice): SessionRecord {
   // A side call lifts nothing. Nor does a job that posts to a group make the owner's own chat a shared one.
@@ -41,6 +49,7 @@ interface Outcome {
   prompt: Prompt;
   tokens: TokenCounts;
   changed: ChangeCause[];
+  rollout: Side | undefined;
 }
 
 /** The session after a build. It is the same object if the build changes nothing. */
@@ -50,7 +59,7 @@ export function afterBuild(call: Call, before: SessionRecord, outcome: Outcome):
   const session = afterChoice(call, before, choice);
   if (choice.side) return afterSideCall(call, session, inputs);
 
-  const saved = savesText(inputs, choice) ? textToSave(call, inputs, prompt, session.saved) : undefined;
+  const saved = savesText(inputs, choice) ? textToSave(call, outcome, session.saved) : undefined;
   const { limits } = session;
   const hasLimits = limits?.plan === plan && limits.unattended === unattended && limits.toolsId === tools.id;
   const isRecorded = sameRecord(session.last, prompt.record) && changed.length === 0 && saved === session.saved;
@@ -70,12 +79,13 @@ export function afterBuild(call: Call, before: SessionRecord, outcome: Outcome):
   };
 }
 
-function textToSave({ request }: Call, inputs: Inputs, prompt: Prompt, held: SavedChild | undefined): SavedChild {
+function textToSave({ request }: Call, { inputs, prompt, rollout }: Outcome, held: SavedChild | undefined): SavedChild {
   const { prefix, session } = prompt;
   const parent = request.parent ?? undefined;
   const isHeld = held?.prefix === prefix && held.session.hash === session.hash && held.parent === parent;
   const signature = childSignature(inputs);
-  return isHeld && held.signature === signature ? held : { signature, parent, prefix, session: plainLayer(session) };
+  const builtFrom = rollout?.moved ? rollout.to : undefined;
+  return isHeld && held.signature === signature ? held : { signature, parent, builtFrom, prefix, session: plainLayer(session) };
 }
 
 /**

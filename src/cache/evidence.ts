@@ -1,5 +1,6 @@
 /** What recent calls would have read from the cache under each lifetime. It is a few numbers, whatever the traffic. */
-import { LRUCache } from "lru-cache";
+import type { LRUCache } from "lru-cache";
+import { lastUsed } from "./last-used.ts";
 
 /** One call's use of a stretch of its request. Times are in milliseconds. */
 export interface Use {
@@ -68,7 +69,7 @@ export function withEvidence(sum: Evidence, more: Evidence): Evidence {
 }
 
 export function createEvidenceStore(): EvidenceStore & { kept: LRUCache<string, Evidence> } {
-  const kept = new LRUCache<string, Evidence>({ max: MOST_KEPT });
+  const kept = lastUsed<Evidence>(MOST_KEPT);
   return {
     kept,
     get: (id) => kept.get(id),

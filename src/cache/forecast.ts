@@ -1,5 +1,5 @@
 /** What the provider's cache is likely to hold when a call arrives, and what the call then costs. */
-import { LRUCache } from "lru-cache";
+import { lastUsed } from "./last-used.ts";
 import type { Lifetimes, RunKind } from "../contract/codes.ts";
 import type { EstimatedDollars } from "../contract/stats.ts";
 import { type EvidenceStore, gapSince, type Use } from "./evidence.ts";
@@ -46,9 +46,9 @@ export function useOf(facts: CacheFacts, at: number, tokens: number, repeated?: 
   return { at, tokens, repeated, shortLifetime: shortLifetime * 1000, longLifetime: longLifetime * 1000 };
 }
 
-export function createForecaster(store: EvidenceStore): Forecaster {
+export function createForecaster(store: EvidenceStore, mostSessions: number): Forecaster {
   // Each session has its own text, so these are kept apart from the evidence, which they would crowd out.
-  const sessionTexts = new LRUCache<string, number>({ max: 20_000 });
+  const sessionTexts = lastUsed<number>(mostSessions);
 
   return (call) => {
     const { at, model, tokens, hashes, earlier } = call;

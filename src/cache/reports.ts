@@ -1,5 +1,5 @@
 /** What reported usage shows: a call's cost, what it would have cost with one prompt, and whether it missed the cache. */
-import { LRUCache } from "lru-cache";
+import { lastUsed } from "./last-used.ts";
 import type { ChangeCause, Lifetimes, MissCause, Mode, Retention } from "../contract/codes.ts";
 import type { TokenUse } from "../contract/usage.ts";
 import type { EvidenceStore } from "./evidence.ts";
@@ -50,10 +50,10 @@ const BLOCK = 1024;
 
 export type ReportReader = (expected: Expectation, use: TokenUse, price: Price | undefined) => Reported;
 
-export function createReportReader(evidence: EvidenceStore): ReportReader {
-  const calls = createThreads<Seen>();
+export function createReportReader(evidence: EvidenceStore, mostSessions: number): ReportReader {
+  const calls = createThreads<Seen>(mostSessions);
   /** By how many tokens the provider's count of a head exceeds ours. It also takes in tools that we know only by name. */
-  const surplus = new LRUCache<string, number>({ max: 5000 });
+  const surplus = lastUsed<number>(5000);
 
   return (expected, use, price) => {
     const { id, thread, at, model, lifetimes } = expected;

@@ -1,5 +1,5 @@
 /** Finds a conversation's last call for callers who send no `after`. */
-import { LRUCache } from "lru-cache";
+import { lastUsed } from "./last-used.ts";
 import type { RunKind } from "../contract/codes.ts";
 
 export interface Sized {
@@ -17,8 +17,8 @@ export interface Threads<T extends Sized> {
 /** A job's next run is a new conversation, even on the same key. The steps of one run come sooner than this. */
 const LONGEST_STEP_MS = 120_000;
 
-export function createThreads<T extends Sized>(): Threads<T> {
-  const last = new LRUCache<string, T>({ max: 50_000 });
+export function createThreads<T extends Sized>(most: number): Threads<T> {
+  const last = lastUsed<T>(most);
   return {
     earlier(thread, runKind, { at, tokens }) {
       const before = last.get(thread);

@@ -1,6 +1,7 @@
 /** Makes the catalog to serve from a reading: its sound agents, and the last good version of each of the others. */
 import type { Agent } from "../engine/agent.ts";
 import { fingerprint } from "../engine/digest.ts";
+import type { Rollout } from "../engine/rollout.ts";
 import type { Templates } from "../engine/templates.ts";
 import { byCodePoint } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
@@ -9,6 +10,7 @@ import { allFaults, type Blame } from "./blame.ts";
 import { createFootprint, type Footprint } from "./disk.ts";
 import { CatalogError } from "./fault.ts";
 import { type Catalog, contentOf, type HeldBack, type Load, type SharedWithRules, tryAgent } from "./load.ts";
+import { type TriedRollout, tryRollouts } from "./rollouts.ts";
 
 /** A catalog, with what the next one needs to know of it. */
 export interface Served {
@@ -18,6 +20,7 @@ export interface Served {
   good: ReadonlyMap<string, GoodAgent>;
   /** For each agent that has had no good version, the first reading of it. */
   neverGood: ReadonlyMap<string, Footprint>;
+  rollouts: ReadonlyMap<string, TriedRollout>;
 }
 
 /** An agent's files as they last were sound. */
@@ -48,10 +51,24 @@ export function* compose(load: Load, faults: Blame, before?: Served): Work<Serve
     if (itsFaults) heldBack.set(id, { faults: itsFaults, templates: version?.templates });
   }
 
+  const tried = yield* tryRollouts(good, shared, before?.rollouts);
+  const rollouts = new Map<string, Rollout>();
+  for (const [id, { outcome }] of tried) {
+    const held = heldBack.get(id);
+    if ("value" in outcome) rollouts.set(id, outcome.value);
+    else if (held) heldBack.set(id, { ...held, faults: [...held.faults, ...outcome.faults] });
+    else heldBack.set(id, { faults: outcome.faults, templates, onlyRollout: true });
+  }
+
   const agents = new Map([...good].map(([id, { agent }]) => [id, agent]));
-  const versions = [...good.values()].map((it) => [identityOf(it.agent), it.templates.hash]);
-  const revision = fingerprint([templates.hash, versions]).slice(0, 12);
-  return { catalog: { revision, templates, agents, heldBack }, load, good, neverGood };
+  const content = { templates, agents, heldBack, rollouts, rules: shared.check ? shared.rules : [] };
+  return { catalog: { ...content, revision: revisionOf(content) }, load, good, neverGood, rollouts: tried };
+}
+
+export function revisionOf({ templates, agents, heldBack, rollouts }: Omit<Catalog, "revision">): string {
+  const versions = [...agents].map(([id, agent]) => [identityOf(agent), (heldBack.get(id)?.templates ?? templates).hash]);
+  const moved = [...rollouts.values()].map(({ to, share, agent }) => [to, share, identityOf(agent)]);
+  return fingerprint([templates.hash, versions, ...moved]).slice(0, 12);
 }
 
 /** All that shapes an agent's replies, apart from the shared templates. */

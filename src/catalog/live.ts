@@ -155,7 +155,7 @@ function summaryOf(load: Load): string {
   const agents = [...load.agents].map(([id, unit]) => {
     const outcome = agentOutcome(load, unit);
     const agent = contentOf(outcome);
-    return agent ? identityOf(agent) : [id, faultsIn(outcome)];
+    return agent ? [identityOf(agent), contentOf(unit.outcome)?.settings.value.rollout] : [id, faultsIn(outcome)];
   });
   return fingerprint([contentOf(load.shared.outcome)?.templates.hash ?? faultsIn(load.shared.outcome), agents]);
 }

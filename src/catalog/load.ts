@@ -1,6 +1,7 @@
 /** Reads a catalog's folders once. `compose.ts` decides what is served of that reading. */
 import { join } from "node:path";
 import type { Agent } from "../engine/agent.ts";
+import type { Rollout } from "../engine/rollout.ts";
 import type { Templates } from "../engine/templates.ts";
 import type { Work } from "../engine/work.ts";
 import { bindAgent } from "./agents/bind.ts";
@@ -10,6 +11,7 @@ import { CatalogError, type Fault } from "./fault.ts";
 import { inEach, rootsOf, SHIPPED, subfolders } from "./layout.ts";
 import type { CreateMeter } from "./rules/budget.ts";
 import { type CheckAgent, createChecker } from "./rules/check.ts";
+import type { Rule } from "./rules/rule.ts";
 import { loadShared, type Shared } from "./shared.ts";
 
 /** What is served. It is never changed: an edit makes a new one. */
@@ -19,6 +21,10 @@ export interface Catalog {
   /** Those that can be built. For an agent that is held back, this is its last good version. */
   agents: ReadonlyMap<string, Agent>;
   heldBack: ReadonlyMap<string, HeldBack>;
+  /** By the id of the agent that calls ask for. */
+  rollouts: ReadonlyMap<string, Rollout>;
+  /** For inline agents. The catalog's own were held to them as they were loaded. */
+  rules: readonly Rule[];
 }
 
 /** An agent whose files, as they are now, cannot be served. */
@@ -26,6 +32,8 @@ export interface HeldBack {
   faults: readonly Fault[];
   /** Those that its last good version was checked with, which may be older than the catalog's. */
   templates: Templates | undefined;
+  /** Only its rollout has a fault. Its own files are served as they are, to all its sessions. */
+  onlyRollout?: true;
 }
 
 export interface LoadOptions {

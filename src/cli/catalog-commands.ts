@@ -1,5 +1,6 @@
 /** The commands that work on a catalog as a whole. */
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { withVariable } from "./arguments.ts";
 import { templatesFlag } from "./flags.ts";
 
 const CHECK_HELP = `
@@ -27,6 +28,7 @@ export function addCatalogCommands(program: Command): void {
     .command("check")
     .description("load a catalog and hold it to its rules")
     .addOption(templatesFlag())
+    .addOption(withVariable(new Option("--access <file>", "check this access file too")))
     .option("--json", "print the report as JSON")
     .addHelpText("after", CHECK_HELP)
     .action(async (flags) => (await import("./actions/check.ts")).check(flags));

@@ -21,6 +21,7 @@ export interface RequestFlags extends CatalogFlags {
   mode?: string;
   model?: string;
   tools?: string[];
+  tenant?: string;
   sessionKey?: string;
   runKind?: string;
   audience?: string;
@@ -52,6 +53,7 @@ export function requestFlags(): Option[] {
     new Option("--request <file>", "a whole request as JSON, or - for stdin; other flags override it"),
     new Option("--model <id>", "a model id, as any gateway spells it"),
     new Option("--tools <names>", "tool names separated by commas; '' for none").argParser(addNames),
+    new Option("--tenant <tenant>", "with --session-key, it decides the side of a rollout"),
     new Option("--session-key <key>", "gives a run kind and an audience; nothing is pinned"),
     new Option("--run-kind <kind>", RUN_KINDS.join(", ")),
     new Option("--audience <audience>", "private or shared"),

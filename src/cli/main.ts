@@ -7,6 +7,7 @@ import { addCaptureCommand } from "./capture.ts";
 import { addCatalogCommands } from "./catalog-commands.ts";
 import { addPromptCommands } from "./prompt-commands.ts";
 import { addServeCommand } from "./serve.ts";
+import { addTokenCommand } from "./token.ts";
 
 const HELP = `
 Examples:
@@ -26,6 +27,7 @@ const program = new Command("promptgate")
   .enablePositionalOptions()
   .exitOverride();
 addServeCommand(program);
+addTokenCommand(program);
 addPromptCommands(program);
 addCatalogCommands(program);
 addCaptureCommand(program);

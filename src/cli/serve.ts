@@ -8,19 +8,23 @@ interface ServeFlags {
   host: string;
   templates?: string;
   redis?: string;
+  access?: string;
   disableTools?: string[];
   maxPins: number;
+  tenantPins: number;
+  maxTenants: number;
   pinTtl: number;
   logLevel: string;
 }
 
 const HELP = `
 Environment:
-  PROMPTGATE_TOKEN       the bearer token for all but the probes; needed off loopback
+  PROMPTGATE_TOKEN       a bearer token that opens everything; off loopback, it or --access is needed
   PROMPTGATE_READ_TOKEN  opens only GET on /stats, /metrics and /sessions
 
 Examples:
   promptgate serve --templates ./catalog
+  promptgate serve --host 0.0.0.0 --access access.yaml
   PROMPTGATE_TOKEN=$(openssl rand -hex 32) promptgate serve --host 0.0.0.0`;
 
 export function addServeCommand(program: Command): void {
@@ -32,12 +36,19 @@ export function addServeCommand(program: Command): void {
     templatesFlag("; edits load while it runs"),
     // It has no parser here, because commander would print a value that one refused, password and all.
     new Option("--redis <url>", "share sessions and stats through Redis or Valkey: redis://… or rediss://…"),
+    new Option("--access <file>", "a list of tokens and what each opens; edits load while it runs"),
     new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
       addNames,
     ),
     new Option("--max-pins <number>", "pins kept for chats, and as many again for background keys")
       .argParser(integerIn(1, 10_000_000))
       .default(DEFAULTS.maxPins),
+    new Option("--tenant-pins <number>", "the same for each named tenant")
+      .argParser(integerIn(1, 10_000_000))
+      .default(DEFAULTS.tenantPins),
+    new Option("--max-tenants <number>", "named tenants that may be in use at once")
+      .argParser(integerIn(0, 100_000))
+      .default(DEFAULTS.maxTenants),
     new Option("--pin-ttl <time>", "how long an unused pin lasts: seconds, or 30m, 24h, 7d")
       .argParser(seconds)
       .default(DEFAULTS.pinTtlSeconds, "24h"),

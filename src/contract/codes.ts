@@ -109,6 +109,10 @@ export type SectionReason = (typeof SECTION_REASONS)[number];
 export const VERDICTS = ["repays", "too-little-traffic", "below-minimum", "caching-off", "unknown-model"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+/** What a token may do. `build` takes in resolving, previews, usage and the catalog; `read` is for sessions, stats and metrics. */
+export const PERMISSIONS = ["build", "read", "pin"] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
 export const WARNING_CODES = [
   "pin-stale",
   "private-withheld",
@@ -157,6 +161,7 @@ export const ERROR_STATUS = {
   "empty-prefix": 422,
   "over-budget": 422,
   "render-failed": 422,
+  "rule-broken": 422,
   internal: 500,
   overloaded: 503,
   "not-ready": 503,

@@ -14,6 +14,13 @@ export const Path = z.string().min(1).max(LIMITS.pathLength).overwrite(wellForme
 export const SessionKey = z.string().min(1).max(LIMITS.keyLength).overwrite(wellFormed);
 export const ModeField = z.enum(MODES);
 
+/** Such a name needs no escaping in a Redis key, a log or a metric's label, and no two of them look alike. */
+export const Tenant = z
+  .string()
+  .max(LIMITS.tenantLength)
+  .regex(/^[A-Za-z0-9][\w.:@|+=/-]*$/, "must be ASCII letters and digits, with any of _ . : @ | + = / - after the first")
+  .describe("Whose sessions, receipts and stats these are. The default is the token's tenant, or else the default one.");
+
 export const Scalars = z
   .record(Name, z.union([Text, z.number(), z.boolean(), z.null()], "expected a string, number or boolean"))
   .meta({ maxProperties: LIMITS.scalars });

@@ -1,6 +1,6 @@
 import type { Format, Mode } from "./codes.ts";
 import type { BuildReply, PreviewReply, ResolveReply, SessionReply, SessionsReply } from "./replies.ts";
-import type { BuildRequest, SessionsQuery, StatsQuery } from "./requests.ts";
+import type { BuildRequest, SessionsQuery, StatsQuery, TenantQuery } from "./requests.ts";
 import type { StatsReply } from "./stats.ts";
 
 /** A request whose `format` types the reply. */
@@ -11,10 +11,10 @@ export interface Gate {
   resolve(request: BuildRequest): Promise<ResolveReply>;
   build<F extends Format = "parts">(request: RequestIn<F>): Promise<BuildReply<F>>;
   preview<F extends Format = "parts">(request: RequestIn<F>): Promise<PreviewReply<F>>;
-  getSession(key: string): Promise<SessionReply>;
+  getSession(key: string, query?: TenantQuery): Promise<SessionReply>;
   /** Sets a pin that no call replaces. */
-  pinSession(key: string, mode: Mode): Promise<SessionReply>;
-  releaseSession(key: string): Promise<void>;
+  pinSession(key: string, mode: Mode, query?: TenantQuery): Promise<SessionReply>;
+  releaseSession(key: string, query?: TenantQuery): Promise<void>;
   listSessions(query?: SessionsQuery): Promise<SessionsReply>;
   stats(query?: StatsQuery): Promise<StatsReply>;
 }

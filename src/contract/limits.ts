@@ -11,6 +11,7 @@ export const LIMITS = {
   entryFields: 20,
   keyLength: 512,
   nameLength: 256,
+  tenantLength: 128,
   pathLength: 1024,
   tools: 2000,
   skills: 2000,
@@ -28,5 +29,7 @@ export const DEFAULTS = {
   port: 8484,
   host: "127.0.0.1",
   maxPins: 100_000,
+  tenantPins: 10_000,
+  maxTenants: 1000,
   pinTtlSeconds: 24 * 60 * 60,
 } as const;

@@ -86,6 +86,7 @@ const BuildFacts = z.strictObject({
   receipt: z.string().describe("Says what was built and when, with no text. For `after`, and for `POST /usage`."),
   continued: z.boolean().describe("`after` holds: the reply has no system text, so send what you sent before."),
   turnSections: z.array(TurnSection).describe("Where each section lies in the turn, in UTF-16 units."),
+  builtFrom: z.string().describe("The agent whose files were used. In a rollout it may not be the one that was asked for."),
   revision: z.string(),
 });
 export type BuildFacts = z.infer<typeof BuildFacts>;
@@ -170,6 +171,9 @@ export const CatalogReply = z.strictObject({
   agents: z.array(z.string()).describe("Those that can be built."),
   variants: z.array(z.string()),
   roles: z.array(z.string()),
+  rollouts: z
+    .array(z.strictObject({ agent: z.string(), to: z.string(), share: z.number() }))
+    .describe("The agents that build a share of their sessions from another's files."),
   warnings: z.array(Warning),
   heldBack: z
     .array(

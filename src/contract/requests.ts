@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FORMATS, RETENTIONS, RUN_KINDS } from "./codes.ts";
-import { AgentSettings, Budget, ModeField, Name, Path, Scalars, SectionSettings, SessionKey, Text } from "./fields.ts";
+import { AgentSettings, Budget, ModeField, Name, Path, Scalars, SectionSettings, SessionKey, Tenant, Text } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { Tools } from "./tools.ts";
 
@@ -43,6 +43,7 @@ const Receipt = z.string().max(LIMITS.receiptLength);
 export const BuildRequest = z
   .strictObject({
     agent: z.union([Name, InlineAgent], "expected an agent's id or an inline agent"),
+    tenant: Tenant.nullish(),
     sessionKey: SessionKey.nullish().describe("The first call with a key pins its mode."),
     mode: ModeField.nullish().describe("Overrides every other rule for this call."),
     runKind: z.enum(RUN_KINDS).nullish(),
@@ -75,6 +76,7 @@ export const BuildRequest = z
 export type BuildRequest = z.infer<typeof BuildRequest>;
 
 export const UsageRequest = z.strictObject({
+  tenant: Tenant.nullish().describe("Refuses the receipts of others. Without it, each counts for its own tenant."),
   reports: z
     .array(
       z.strictObject({
@@ -88,6 +90,7 @@ export type UsageRequest = z.infer<typeof UsageRequest>;
 
 export const PreviewQuery = z.strictObject({
   agent: Name,
+  tenant: Tenant.optional(),
   mode: ModeField.optional(),
   model: SessionKey.optional(),
   tools: Text.optional().describe("Names, separated by commas. Empty for no tools."),
@@ -96,9 +99,12 @@ export type PreviewQuery = z.infer<typeof PreviewQuery>;
 
 export const SessionParams = z.strictObject({ key: SessionKey });
 
+export const TenantQuery = z.strictObject({ tenant: Tenant.optional() });
+export type TenantQuery = z.infer<typeof TenantQuery>;
+
 export const PinRequest = z.strictObject({ mode: ModeField });
 
-export const SessionsQuery = z.strictObject({
+export const SessionsQuery = TenantQuery.extend({
   agent: Name.optional(),
   mode: ModeField.optional(),
   cursor: z
@@ -109,5 +115,5 @@ export const SessionsQuery = z.strictObject({
 });
 export type SessionsQuery = z.infer<typeof SessionsQuery>;
 
-export const StatsQuery = z.strictObject({ agent: Name.optional() });
+export const StatsQuery = TenantQuery.extend({ agent: Name.optional() });
 export type StatsQuery = z.infer<typeof StatsQuery>;

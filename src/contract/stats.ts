@@ -75,13 +75,35 @@ export const Bill = BillFigures.extend({
 });
 export type Bill = z.infer<typeof Bill>;
 
+export const RolloutSide = z.strictObject({
+  builds: Count,
+  tokens: z.strictObject({ total: Count, mean: z.number() }),
+  bill: BillFigures,
+  estimatedDollars: EstimatedDollars.nullable(),
+});
+export type RolloutSide = z.infer<typeof RolloutSide>;
+
+export const RolloutStats = z
+  .strictObject({
+    agent: z.string(),
+    to: z.string(),
+    share: z.number().nullable().describe("As it is now. Null once the rollout is over."),
+    stayed: RolloutSide,
+    moved: RolloutSide,
+  })
+  .describe("The calls during a rollout: those built from the agent's own files, and those built from the files of `to`.");
+export type RolloutStats = z.infer<typeof RolloutStats>;
+
 export const StatsReply = z.strictObject({
+  tenant: z.string().nullable().describe("Whose figures these are. Null for the default tenant."),
+  tenants: z.array(z.string()).describe("The named tenants that have builds. Empty for a token that has a tenant."),
   since: z.iso.datetime(),
   partial: z.boolean().describe("Redis is out of reach, so what other replicas have counted may be missing."),
   bill: Bill,
   modes: z.record(ModeField, Figures.extend({ prefixes: Count })),
   runKinds: z.record(z.enum(RUN_KINDS), Figures),
   agents: z.record(z.string(), Figures).describe("Inline agents past the cap are summed under `(other)`."),
+  rollouts: z.array(RolloutStats),
   changes: z.record(z.enum(CHANGE_CAUSES), Count).describe("How often each cause was in `cache.changed`."),
   prefixes: z.array(PrefixStats).describe("The 100 that were busiest of late."),
   estimatedDollars: EstimatedDollars.nullable().describe("Of the builds whose price is known."),

@@ -1,8 +1,11 @@
 import type { Audience, RunKind } from "../contract/codes.ts";
+import { splitName, storedName } from "./stored-name.ts";
 
 /** A session key, with what its words say. */
 export interface KeyFacts {
+  /** As it is stored, with its tenant in it. */
   key: string;
+  tenant: string;
   runKind: RunKind | undefined;
   /** What the key alone suggests. Undefined for a key of no known form. */
   audience: Audience | undefined;
@@ -20,7 +23,14 @@ const GROUP = /(?:^|:)(?:group|channel):/i;
 const ONE_PERSON = /(?:^|:)(?:direct|dm):/i;
 const OWNER = /^main(?::(?:thread|topic):|$)/i;
 
-export function readKey(key: string): KeyFacts {
+/** For a key as a caller sends it. */
+export function keyIn(tenant: string, key: string): KeyFacts {
+  return readKey(storedName(tenant, key));
+}
+
+/** For a name that comes from a store. */
+export function readKey(name: string): KeyFacts {
+  const { tenant, key } = splitName(name);
   const agentPart = AGENT_PART.exec(key)?.[0];
   const rest = agentPart ? key.slice(agentPart.length) : key;
   const spelled =
@@ -28,7 +38,8 @@ export function readKey(key: string): KeyFacts {
     (TRAILING_HEARTBEAT.test(rest) ? "heartbeat" : undefined);
   const group = GROUP.test(rest);
   return {
-    key,
+    key: name,
+    tenant,
     runKind: spelled ?? (agentPart ? "chat" : undefined),
     audience: group ? "shared" : agentPart ? readerOf(rest) : spelled && "unknown",
     group,

@@ -1,19 +1,28 @@
-import { hash, timingSafeEqual } from "node:crypto";
-import type { FastifyRequest } from "fastify";
+import type { FastifyContextConfig, FastifyRequest } from "fastify";
+import type { Grant } from "../access/grant.ts";
+import type { Access } from "../access/live.ts";
+import { type Caller, OPERATOR } from "../contract/caller.ts";
+import { PERMISSIONS, type Permission } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 
-export interface Tokens {
-  token?: string;
-  /** Opens only what holds no prompt text. */
-  readToken?: string;
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** What a token needs for this route. A route that does not say is for tokens without any limit. */
+    needs?: Permission;
+    /** The reply covers every tenant and agent. */
+    coversAll?: boolean;
+  }
+  interface FastifyRequest {
+    /** Set by the guard, on every route that is not open to all. */
+    caller: Caller & { name?: string };
+  }
 }
 
-/** The reason to refuse a request, if there is one. */
+/** Sets `request.caller`, or gives the reason to refuse the request. */
 export type Guard = (request: FastifyRequest) => PromptgateError | undefined;
 
-/** These test a route's pattern, never the address as sent, which can spell one route in many ways. */
+/** This tests a route's pattern, never the address as sent, which can spell one route in many ways. */
 const OPEN_ROUTES = /^\/(?:healthz$|readyz$|(?:ui|docs)(?:\/|$))/;
-const READ_ROUTES = /^\/(?:stats|metrics|sessions|sessions\/:key)$/;
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i;
 const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
@@ -22,12 +31,13 @@ export function isLoopback(address: string): boolean {
   return LOOPBACK.test(address);
 }
 
-export function createGuard({ token, readToken }: Tokens): Guard {
-  return token ? tokenGuard(token, readToken) : browserGuard;
+export function createGuard(access: Access): Guard {
+  return access.needsToken ? (request) => tokenGuard(request, access) : browserGuard;
 }
 
 /** With no token, the danger is a web page: one that points its own name at 127.0.0.1, or calls us from its origin. */
-function browserGuard({ headers: { host, origin } }: FastifyRequest): PromptgateError | undefined {
+function browserGuard(request: FastifyRequest): PromptgateError | undefined {
+  const { host, origin } = request.headers;
   if (host !== undefined && !LOOPBACK_HOST.test(host)) {
     return new PromptgateError(
       "forbidden",
@@ -36,23 +46,24 @@ function browserGuard({ headers: { host, origin } }: FastifyRequest): Promptgate
   }
   if (origin !== undefined && origin !== `http://${host}`)
     return new PromptgateError("forbidden", "Pages of another origin may not call this service.");
+  request.caller = OPERATOR;
   return undefined;
 }
 
-function tokenGuard(token: string, readToken: string | undefined): Guard {
-  // Digests have one length, so that comparing them gives away nothing of a token, not even its length.
-  const digest = (text: string): Buffer => hash("sha256", text, "buffer");
-  const full = digest(token);
-  const read = readToken ? digest(readToken) : undefined;
+function tokenGuard(request: FastifyRequest, access: Access): PromptgateError | undefined {
+  const { url, config } = request.routeOptions;
+  if (OPEN_ROUTES.test(url ?? "")) return undefined;
+  const grant = access.grantFor(/^bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
+  if (!grant) return new PromptgateError("unauthorized", "Send the token as `Authorization: Bearer <token>`.");
+  request.caller = grant;
+  // With no route, the reply is a 404.
+  const lack = url === undefined ? undefined : whatLacks(grant, config);
+  return lack === undefined ? undefined : new PromptgateError("forbidden", `This route is for tokens ${lack}.`);
+}
 
-  return (request) => {
-    const given = digest(/^bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
-    if (timingSafeEqual(given, full)) return undefined;
-    const route = request.routeOptions.url ?? "";
-    if (OPEN_ROUTES.test(route)) return undefined;
-    if (!read || !timingSafeEqual(given, read))
-      return new PromptgateError("unauthorized", "Send the token as `Authorization: Bearer <token>`.");
-    if ((request.method === "GET" || request.method === "HEAD") && READ_ROUTES.test(route)) return undefined;
-    return new PromptgateError("forbidden", "The read token opens only GET on /stats, /metrics and /sessions.");
-  };
+function whatLacks({ can, tenant, agents }: Grant, { needs, coversAll }: FastifyContextConfig): string | undefined {
+  const needed = needs ? [needs] : PERMISSIONS;
+  if (!needed.every((permission) => can.includes(permission))) return `that can ${needed.join(", ")}`;
+  const isLimited = tenant !== undefined || agents !== undefined;
+  return isLimited && (coversAll || !needs) ? "that are not limited to a tenant or to some agents" : undefined;
 }

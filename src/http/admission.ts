@@ -2,11 +2,12 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Guard } from "./access.ts";
+import type { Access } from "../access/live.ts";
+import { createGuard } from "./access.ts";
 import type { Metrics } from "./metrics.ts";
 
 export interface Admission {
-  guard: Guard;
+  access: Access;
   logger: Logger | undefined;
   metrics: Metrics;
   isDraining(): boolean;
@@ -19,11 +20,13 @@ const MOST_LARGE_BYTES = 16 * LIMITS.bodyBytes;
 const PROBES = ["/healthz", "/readyz"];
 
 /** Lets a request in or refuses it, and times it. It returns a count of those whose reply has not yet left. */
-export function admitRequests(app: FastifyInstance, { guard, logger, metrics, isDraining }: Admission): () => number {
+export function admitRequests(app: FastifyInstance, { access, logger, metrics, isDraining }: Admission): () => number {
+  const guard = createGuard(access);
   const debug = logger?.isLevelEnabled("debug");
   let requests = 0;
   let largeBytes = 0;
 
+  app.decorateRequest("caller");
   app.addHook("onRequest", (request, reply, done) => {
     const start = performance.now();
     const route = request.routeOptions.url ?? "none";
@@ -44,7 +47,7 @@ export function admitRequests(app: FastifyInstance, { guard, logger, metrics, is
       largeBytes -= held;
       const ms = performance.now() - start;
       metrics.observe(route, reply.statusCode, ms / 1000);
-      if (debug) logger?.debug({ method: request.method, route, status: reply.statusCode, ms }, "request");
+      if (debug) logger?.debug({ method: request.method, route, status: reply.statusCode, ms, caller: request.caller?.name }, "request");
     });
     if (isDraining()) reply.raw.setHeader("connection", "close");
     done(refusal);
@@ -63,8 +66,10 @@ function onceOver({ raw: { socket } }: FastifyRequest, { raw: response }: Fastif
 }
 
 /** `POST /build?mode=minimal` must not give `full` in silence. */
-function strayQuery({ method, url }: FastifyRequest): PromptgateError | undefined {
+function strayQuery(request: FastifyRequest): PromptgateError | undefined {
+  const { method, url } = request;
   if (method === "GET" || method === "HEAD" || !url.includes("?") || url.endsWith("?")) return undefined;
+  if (request.routeOptions.schema?.querystring) return undefined;
   return new PromptgateError("invalid-request", `A ${method} takes no query. Send its fields in the JSON body.`);
 }
 

@@ -2,7 +2,7 @@ import Fastify, { type FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { LIMITS } from "../contract/limits.ts";
 import type { Service } from "../service/service.ts";
-import { createGuard, type Tokens } from "./access.ts";
+import { type AccessOptions, openAccess } from "../access/live.ts";
 import { admitRequests } from "./admission.ts";
 import { errorSender, notFound, refuseConnection } from "./errors.ts";
 import { takeOnlyJson } from "./json-body.ts";
@@ -14,7 +14,7 @@ import { sessionRoutes } from "./routes/sessions.ts";
 import { uiRoutes } from "./routes/ui.ts";
 import { validateWithZod } from "./validation.ts";
 
-export interface AppOptions extends Tokens {
+export interface AppOptions extends AccessOptions {
   logger?: Logger;
   isDraining?(): boolean;
 }
@@ -28,6 +28,7 @@ declare module "fastify" {
 /** The routes, apart from the process that listens. */
 export async function createApp(service: Service, options: AppOptions = {}): Promise<FastifyInstance> {
   const { logger } = options;
+  const access = openAccess(options);
   const sendError = errorSender(logger);
   // Fastify gets no logger: with one it times and watches every reply, even when it logs none. Requests log at debug.
   const app = Fastify({
@@ -44,12 +45,13 @@ export async function createApp(service: Service, options: AppOptions = {}): Pro
   // Node would otherwise drop the reply to a client that closes its own side once it has sent.
   Object.assign(app.server, { httpAllowHalfOpen: true });
   const admission = {
-    guard: createGuard(options),
+    access,
     logger,
     metrics: createMetrics(),
     isDraining: options.isDraining ?? (() => false),
   };
 
+  app.addHook("onClose", async () => access.close());
   app.setErrorHandler(sendError);
   app.setNotFoundHandler((request, reply) => sendError(notFound(), request, reply));
   app.decorate("requestsUnderWay", admitRequests(app, admission));

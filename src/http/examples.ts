@@ -45,6 +45,7 @@ const built: BuildReply = {
   receipt: "1.WyIiLDEyMzRd.0k3j9x2.1b7f0qa",
   continued: false,
   turnSections: [],
+  builtFrom: "labeller",
   revision: "0123456789ab",
   warnings: [],
   prompt: { prefix: "You are Labeller, an AI agent.", session: "", turn: "" },

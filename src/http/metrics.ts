@@ -1,12 +1,11 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "@prometheus-io/client";
-import type { Vitals } from "../service/service.ts";
-import { SERIES } from "./series.ts";
+import { SERIES, type State } from "./series.ts";
 
 export interface Metrics {
   contentType: string;
   /** `route` is a route's pattern, never the path that a caller asked for. */
   observe(route: string, status: number, seconds: number): void;
-  scrape(vitals: Vitals): Promise<string>;
+  scrape(state: State): Promise<string>;
 }
 
 export function createMetrics(): Metrics {
@@ -28,13 +27,13 @@ export function createMetrics(): Metrics {
   return {
     contentType: registry.contentType,
     observe: (route, status, seconds) => latency.observe({ route, status }, seconds),
-    scrape(vitals) {
+    scrape(state) {
       // These start timers and observers, which a process that nobody scrapes can do without.
       if (!scraped) collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
       scraped = true;
       for (const { metric, samples } of series) {
         metric.reset();
-        for (const [labels, value] of samples(vitals)) metric.inc(labels, value);
+        for (const [labels, value] of samples(state)) metric.inc(labels, value);
       }
       return registry.metrics();
     },

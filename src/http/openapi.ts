@@ -76,7 +76,7 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
       },
       components: {
         securitySchemes: {
-          token: { type: "http", scheme: "bearer", description: "Needed where PROMPTGATE_TOKEN is set." },
+          token: { type: "http", scheme: "bearer", description: "Needed where PROMPTGATE_TOKEN or --access is set." },
         },
       },
       security: [{ token: [] }, {}],
@@ -96,5 +96,5 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
     uiConfig: { layout: "BaseLayout" },
     theme: { title: "promptgate API" },
   });
-  app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
+  app.get("/openapi.json", { schema: { hide: true }, config: { needs: "build" } }, () => app.swagger());
 }

@@ -2,7 +2,12 @@
 import { CHANGE_CAUSES } from "../contract/codes.ts";
 import type { Vitals } from "../service/service.ts";
 import { type Account, type Miss, OTHER } from "../stats/accounts.ts";
-import type { Tally } from "../stats/ledger.ts";
+import { DEFAULT_TENANT } from "../contract/caller.ts";
+import type { Ledger, Tally } from "../stats/ledger.ts";
+
+export interface State extends Vitals {
+  accessFailing: boolean;
+}
 
 type Labels = Record<string, string>;
 type Sample = [labels: Labels, value: number];
@@ -13,28 +18,42 @@ interface Series {
   name: string;
   help: string;
   labelNames: string[];
-  samples(vitals: Vitals): Sample[];
+  samples(state: State): Sample[];
+}
+
+/** The default tenant's samples have no label for it. */
+function byTenant(samplesOf: (ledger: Ledger, state: State) => Sample[]): Series["samples"] {
+  return (state) =>
+    state.ledgers.flatMap(([tenant, ledger]) =>
+      samplesOf(ledger, state).map(([labels, value]): Sample => [tenant === DEFAULT_TENANT ? labels : { ...labels, tenant }, value]),
+    );
 }
 
 /** An inline agent's id comes from a caller, so it is never a label. */
 function byMode(name: string, help: string, read: (tally: Tally) => number): Series {
-  const samples = ({ ledger }: Vitals): Sample[] =>
+  const samples = (ledger: Ledger): Sample[] =>
     [...ledger.agents].flatMap(([id, { tallies }]) =>
       tallies
         .filter(({ builds }) => builds > 0)
         .map((tally): Sample => [{ agent: tally.inline ? INLINE : id, mode: tally.mode }, read(tally)]),
     );
-  return { name, help, labelNames: ["agent", "mode"], samples };
+  return { name, help, labelNames: ["agent", "mode", "tenant"], samples: byTenant(samples) };
 }
 
-function single(name: string, help: string, read: (vitals: Vitals) => number): Series {
-  return { name, help, labelNames: [], samples: (vitals) => [[{}, read(vitals)]] };
+function single(name: string, help: string, read: (state: State) => number): Series {
+  return { name, help, labelNames: [], samples: (state) => [[{}, read(state)]] };
 }
 
 /** A model's id comes from a caller too, so it is a label only if it has a price and looks like the id of one. */
 function labelsOf({ agent, inline, mode, runKind, model, sums, estimated }: Account): Labels {
   const isKnown = model && (estimated || sums.dollars > 0) && /^[a-z0-9-]{1,64}$/.test(model);
   return { agent: inline ? INLINE : agent, mode, run_kind: runKind, model: isKnown ? model : OTHER };
+}
+
+/** During a rollout. The other agent's id may come from a receipt, so it is a label only if the catalog has it. */
+function sideOf({ agent, rollout }: Account, { agents }: State): Labels {
+  if (!rollout) return {};
+  return { built_from: !rollout.moved ? agent : agents.has(rollout.to) ? rollout.to : OTHER };
 }
 
 /** `read` gives an account's figure or, where there is a further `label`, its figure for each value of that. */
@@ -44,13 +63,13 @@ function ofBill(
   read: (account: Account) => number | Record<string, number>,
   label?: string,
 ): Series {
-  const samples = ({ ledger }: Vitals): Sample[] =>
+  const samples = (ledger: Ledger, state: State): Sample[] =>
     [...ledger.accounts.values()].flatMap((account): Sample[] => {
-      const [labels, figures] = [labelsOf(account), read(account)];
+      const [labels, figures] = [{ ...labelsOf(account), ...sideOf(account, state) }, read(account)];
       if (typeof figures === "number") return [[labels, figures]];
       return Object.entries(figures).map(([value, figure]) => [{ ...labels, [`${label}`]: value }, figure]);
     });
-  return { name, help, labelNames: ["agent", "mode", "run_kind", "model"].concat(label ?? []), samples };
+  return { name, help, labelNames: ["agent", "mode", "run_kind", "model", "built_from", "tenant"].concat(label ?? []), samples: byTenant(samples) };
 }
 
 function ofMisses(field: keyof Miss, help: string): Series {
@@ -81,12 +100,12 @@ export const SERIES: Series[] = [
   {
     name: "prefix_changes_total",
     help: "Builds whose prefix or session text differed from the session's last, by cause.",
-    labelNames: ["cause"],
-    samples: ({ ledger }) =>
+    labelNames: ["cause", "tenant"],
+    samples: byTenant((ledger) =>
       CHANGE_CAUSES.map((cause) => [
         { cause },
         ledger.agents.values().reduce((sum, it) => sum + (it.changes[cause] ?? 0), 0),
-      ]),
+      ])),
   },
   single("pins", "Pins in this process's memory.", (vitals) => vitals.pins),
   single(
@@ -103,6 +122,8 @@ export const SERIES: Series[] = [
   single("catalog_failing", "1 while the catalog on disk, or an agent in it, has a fault.", (vitals) =>
     Number(vitals.catalogFailing),
   ),
+  single("access_failing", "1 while the access file has a fault.", (state) => Number(state.accessFailing)),
+  single("tenants", "Named tenants that this process keeps room for.", (state) => state.ledgers.length - 1),
   {
     name: "agent_held_back",
     help: "1 for each agent whose files have a fault, with what is served in their place.",

@@ -2,11 +2,12 @@ import { Server } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, pino } from "pino";
 import { createService, type Service, type ServiceOptions } from "../service/service.ts";
-import { isLoopback, type Tokens } from "./access.ts";
+import type { AccessOptions } from "../access/live.ts";
+import { isLoopback } from "./access.ts";
 import { createApp } from "./app.ts";
 
 export interface ServeOptions
-  extends Tokens,
+  extends Omit<AccessOptions, "onAccess">,
     Omit<ServiceOptions, "watch" | "rules" | "onReload" | "onRedis" | "clock"> {
   port: number;
   host: string;
@@ -19,9 +20,11 @@ const CLOSE_MS = 6000;
 const EXIT_MS = 9500;
 
 /** Why it would not be safe to serve with these settings, if so. */
-export function unsafeSetting({ host, token, readToken }: ServeOptions): string | undefined {
-  if (!token && !isLoopback(host)) return `Set PROMPTGATE_TOKEN to listen on ${host}: prompts hold private notes.`;
-  if (readToken && (!token || token === readToken))
+export function unsafeSetting({ host, token, readToken, access }: ServeOptions): string | undefined {
+  const isOpen = !token && access === undefined;
+  if (isOpen && !isLoopback(host))
+    return `Set PROMPTGATE_TOKEN or --access to listen on ${host}: prompts hold private notes.`;
+  if (readToken && (isOpen || token === readToken))
     return "PROMPTGATE_READ_TOKEN needs a different PROMPTGATE_TOKEN, or it limits nothing.";
   return undefined;
 }
@@ -47,7 +50,14 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (options.redis === undefined)
     logger.warn("no Redis is set, so pins and stats will not outlive this process, and no other replica sees them");
   let draining = false;
-  const app = await createApp(service, { ...options, logger, isDraining: () => draining });
+  const onAccess: AccessOptions["onAccess"] = (result) =>
+    "tokens" in result
+      ? logger.info(result, "access file loaded")
+      : logger.error({ faults: result.faults }, "access file refused; the last good one is still in force");
+  const app = await createApp(service, { ...options, logger, onAccess, isDraining: () => draining }).catch(async (error) => {
+    await service.close();
+    throw error;
+  });
   service.warm();
 
   async function stop(drainMs: number): Promise<void> {

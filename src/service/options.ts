@@ -11,6 +11,8 @@ const FIELDS: Record<keyof ServiceOptions, z.ZodType> = {
   rules: z.boolean(),
   disableTools: z.array(Name),
   maxPins: z.int().min(1),
+  tenantPins: z.int().min(1),
+  maxTenants: z.int().min(0),
   pinTtlSeconds: z.number().positive(),
   redis: z.string(),
   clock: Callback,

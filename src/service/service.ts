@@ -4,22 +4,21 @@ import { type Builder, createAssembler } from "../build/builder.ts";
 import { pace } from "../build/pace.ts";
 import { type Previewed, preview, type Rendered, render } from "../build/preview.ts";
 import { reportUsage } from "../build/usage.ts";
-import { createForecaster } from "../cache/forecast.ts";
 import { loadPrices, type PriceOf } from "../cache/prices.ts";
-import { createReportReader } from "../cache/reports.ts";
-import { createThreads } from "../cache/threads.ts";
 import type { CatalogError } from "../catalog/fault.ts";
 import { openCatalog } from "../catalog/live.ts";
-import type { Catalog } from "../catalog/load.ts";
-import type { UsageRequest } from "../contract/requests.ts";
+import { type Caller, DEFAULT_TENANT, OPERATOR, seesAgent, tenantOf } from "../contract/caller.ts";
+import type { StatsQuery, UsageRequest } from "../contract/requests.ts";
 import type { BuildRequest, CatalogReply, ResolveReply, StatsReply } from "../contract/types.ts";
-import { createSessions, type Sessions } from "../sessions/operator.ts";
 import type { Ledger } from "../stats/ledger.ts";
 import { reportStats } from "../stats/report.ts";
 import { encoding } from "../tokens/encoding.ts";
-import { openStores, type StoreOptions } from "./stores.ts";
+import { describeCatalog, listHeldBack } from "./catalog-reply.ts";
+import { openStores } from "./stores.ts";
+import { openTenants, type TenantOptions } from "./tenants.ts";
+import { type SessionsService, serveSessions } from "./sessions.ts";
 
-export interface ServiceOptions extends StoreOptions {
+export interface ServiceOptions extends TenantOptions {
   /** A catalog folder to lay over the shipped one. */
   templates?: string;
   /** Load edits to that folder while running. */
@@ -36,7 +35,9 @@ export interface ServiceOptions extends StoreOptions {
 
 /** The state of one process. Metrics read it at each scrape, so that a request pays for none but its latency. */
 export interface Vitals {
-  ledger: Ledger;
+  ledgers: [tenant: string, Ledger][];
+  /** The ids of the catalog's agents. */
+  agents: Pick<ReadonlySet<string>, "has">;
   pins: number;
   evictions: number;
   reloads: { ok: number; failed: number };
@@ -45,16 +46,19 @@ export interface Vitals {
   degradedCalls: number;
 }
 
-/** The product, for requests that are already validated. The library and the HTTP routes are two doors to it. */
+/**
+ * The product, for requests that are already validated. The library and the HTTP routes are two doors to it. A call without
+ * a `caller` is the operator's.
+ */
 export interface Service {
-  resolve(request: BuildRequest): Promise<ResolveReply>;
-  build(request: BuildRequest): Promise<Built>;
-  preview(request: BuildRequest): Promise<Previewed>;
-  render(request: BuildRequest): Promise<Rendered>;
-  reportUsage(request: UsageRequest): Promise<void>;
-  sessions: Sessions;
-  stats(agent: string | undefined): Promise<StatsReply>;
-  catalog(): CatalogReply;
+  resolve(request: BuildRequest, caller?: Caller): Promise<ResolveReply>;
+  build(request: BuildRequest, caller?: Caller): Promise<Built>;
+  preview(request: BuildRequest, caller?: Caller): Promise<Previewed>;
+  render(request: BuildRequest, caller?: Caller): Promise<Rendered>;
+  reportUsage(request: UsageRequest, caller?: Caller): Promise<void>;
+  sessions: SessionsService;
+  stats(query?: StatsQuery, caller?: Caller): Promise<StatsReply>;
+  catalog(caller?: Caller): CatalogReply;
   vitals(): Vitals;
   /** Loads the tokenizer and the price list now, so that no call has to wait for them. */
   warm(): void;
@@ -74,53 +78,48 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     options.onReload?.(result);
   };
   const catalog = await openCatalog({ ...options, onReload, createMeter: assembler.createMeter }, pace);
-  const stores = await openStores(options, clock()).catch((error) => {
+  const stores = await openStores(options).catch((error) => {
     catalog.close();
     throw error;
   });
-  const { sessions, stats } = stores;
-  const builder: Builder = {
-    ...assembler,
-    catalog,
-    sessions,
-    stats,
-    clock,
-    forecast: createForecaster(stats.evidence),
-    readReport: createReportReader(stats.evidence),
-    threads: createThreads(),
-    prices: () => (prices ??= loadPrices()),
-    onDegraded: () => degradedCalls++,
-  };
+  const { sessions } = stores;
+  const loadPricesOnce = (): Promise<PriceOf> => (prices ??= loadPrices());
+  const shared = { ...assembler, catalog, sessions, clock, prices: loadPricesOnce, onDegraded: () => degradedCalls++ };
+  const tenants = openTenants(shared, stores, options);
+  const builderFor = (request: BuildRequest, caller: Caller): Builder =>
+    tenants.builderFor(tenantOf(caller, request.tenant), caller);
 
   return {
-    resolve: (request) => resolve(request, builder),
-    build: (request) => build(request, builder),
-    preview: (request) => preview(request, builder),
-    render: (request) => render(request, builder),
-    reportUsage: (request) => reportUsage(request, builder),
-    sessions: createSessions(sessions, clock),
+    resolve: async (request, caller = OPERATOR) => resolve(request, caller, builderFor(request, caller)),
+    preview: async (request, caller = OPERATOR) => preview(request, caller, builderFor(request, caller)),
+    render: async (request, caller = OPERATOR) => render(request, caller, builderFor(request, caller)),
+    reportUsage: (request, caller = OPERATOR) => reportUsage(request, caller, (it) => tenants.builderFor(it, caller)),
+    sessions: serveSessions(sessions, tenants, clock),
 
-    async stats(agent) {
-      // A report that is waiting for the price list counts first.
-      await prices;
-      return reportStats(await stats.read(), agent, catalog.current.templates.models);
+    async build(request, caller = OPERATOR) {
+      const builder = builderFor(request, caller);
+      const built = await build(request, caller, builder);
+      if (builder.tenant !== DEFAULT_TENANT) stores.roster?.note(builder.tenant);
+      return built;
     },
 
-    catalog() {
-      const { revision, agents, templates } = catalog.current;
+    async stats({ agent, tenant: named } = {}, caller = OPERATOR) {
+      const tenant = tenantOf(caller, named);
+      const shown = (id: string): boolean => (agent ?? id) === id && seesAgent(caller, id);
+      // A report that is waiting for the price list counts first.
+      await prices;
       return {
-        revision,
-        agents: [...agents.keys()],
-        variants: [...templates.models.variants],
-        roles: [...templates.roles.keys()],
-        warnings: [...agents.values()].flatMap((agent) => agent.warnings),
-        heldBack: listHeldBack(catalog.current),
-        lastError: catalog.lastError?.message ?? null,
+        tenant: tenant === DEFAULT_TENANT ? null : tenant,
+        tenants: caller.tenant === undefined ? await tenants.names() : [],
+        ...reportStats(await tenants.readStats(tenant), shown, catalog.current),
       };
     },
 
+    catalog: (caller = OPERATOR) => describeCatalog(catalog, caller),
+
     vitals: () => ({
-      ledger: stats.own,
+      ledgers: tenants.ledgers(),
+      agents: catalog.current.agents,
       ...sessions.usage(),
       reloads,
       catalogFailing: catalog.lastError !== undefined,
@@ -129,21 +128,13 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
     }),
     warm() {
       encoding();
-      void builder.prices();
+      void loadPricesOnce();
     },
     reload: catalog.reload,
 
     async close() {
       catalog.close();
-      await stores.close();
+      await stores.close(tenants.close());
     },
   };
-}
-
-function listHeldBack({ heldBack, agents }: Catalog): CatalogReply["heldBack"] {
-  return [...heldBack].map(([agent, { faults }]) => ({
-    agent,
-    serving: agents.has(agent) ? "last-good" : "nothing",
-    faults: faults.map(({ file, line, message }) => ({ file, line, message })),
-  }));
 }

@@ -36,7 +36,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
     overrule: async (key, seen, record, now) => write(key, seen, record, now),
 
     /** In order of key, since the order of use shifts between one page and the next. */
-    async list(matches, cursor) {
+    async list(matches, cursor, tenant) {
       const after = cursor === undefined ? "" : readCursor(cursor, /^after (.+)$/s);
       const page: ListedSession[] = [];
       let more = false;
@@ -50,7 +50,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
         if (!entry.pin || key <= after || (bound !== undefined && key > bound)) return;
         const record = { pin: entry.pin, changes: entry.changes };
         if (matches(record) && page.push({ key, record, lastUsedAt: entry.lastUsedAt }) > 4 * PAGE) trim();
-      });
+      }, tenant);
       trim();
       return { sessions: page, cursor: bound === undefined ? null : writeCursor(`after ${bound}`) };
     },

@@ -1,10 +1,12 @@
 /** What an operator does with pins. */
+import { type Caller, DEFAULT_TENANT, OPERATOR, seesAgent } from "../contract/caller.ts";
 import type { Mode } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { SessionReply, SessionsReply } from "../contract/replies.ts";
 import type { SessionsQuery } from "../contract/requests.ts";
-import { manualPin } from "../engine/pins.ts";
-import { type KeyFacts, readKey } from "../engine/session-key.ts";
+import { manualPin, type Pin } from "../engine/pins.ts";
+import { type KeyFacts, keyIn } from "../engine/session-key.ts";
+import { splitName } from "../engine/stored-name.ts";
 import {
   type ListedSession,
   MOST_ROUNDS,
@@ -25,7 +27,10 @@ export interface Sessions {
   list(query: SessionsQuery): Promise<SessionsReply>;
 }
 
-export function createSessions(store: SessionStore, clock: () => number): Sessions {
+/** The sessions of one tenant, without those of agents that do not exist for the caller. */
+export function createSessions(store: SessionStore, clock: () => number, tenant = DEFAULT_TENANT, caller: Caller = OPERATOR): Sessions {
+  const isHidden = (pin: Pin | undefined): boolean => pin?.agent != null && !seesAgent(caller, pin.agent);
+
   /** An operator is told the truth or nothing: one replica's memory is not the session. */
   async function read(key: KeyFacts): Promise<Slot> {
     const slot = await store.peek(key);
@@ -41,6 +46,8 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
   ): Promise<T> {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const slot = await read(key);
+      if (isHidden(slot.record?.pin))
+        throw new PromptgateError("forbidden", "This session is of an agent that the token does not open.");
       const record = change(slot.record);
       if (await store.overrule(key, slot, record, now)) return record;
     }
@@ -49,14 +56,14 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
 
   return {
     async get(key) {
-      const { record, lastUsedAt } = await read(readKey(key));
-      if (!record?.pin) throw new PromptgateError("unknown-session", "This session has no pin.");
+      const { record, lastUsedAt } = await read(keyIn(tenant, key));
+      if (!record?.pin || isHidden(record.pin)) throw new PromptgateError("unknown-session", "This session has no pin.");
       return describe({ key, record: { ...record, pin: record.pin }, lastUsedAt });
     },
 
     async pin(key, mode) {
       const now = clock();
-      const record = await overrule(readKey(key), now, (held) => ({
+      const record = await overrule(keyIn(tenant, key), now, (held) => ({
         ...(held ?? NO_RECORD),
         pin: manualPin(mode, held?.pin, now),
       }));
@@ -65,14 +72,15 @@ export function createSessions(store: SessionStore, clock: () => number): Sessio
 
     async release(key) {
       // A release frees the mode. The same people still read the session.
-      await overrule(readKey(key), clock(), (held) => (held?.shared ? { ...NO_RECORD, shared: true } : undefined));
+      await overrule(keyIn(tenant, key), clock(), (held) => (held?.shared ? { ...NO_RECORD, shared: true } : undefined));
     },
 
     async list({ agent, mode, cursor }) {
       const matches = ({ pin }: PinAndChanges): boolean =>
-        (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
-      const page = await store.list(matches, cursor);
-      return { sessions: page.sessions.map(describe), cursor: page.cursor };
+        !isHidden(pin) && (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
+      const page = await store.list(matches, cursor, tenant);
+      const sessions = page.sessions.map((session) => describe({ ...session, key: splitName(session.key).key }));
+      return { sessions, cursor: page.cursor };
     },
   };
 }

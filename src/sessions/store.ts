@@ -10,6 +10,8 @@ export interface SavedChild {
   signature: string;
   /** The key of its parent, if it named one. */
   parent?: string;
+  /** The agent whose files it was built from, if a rollout had moved it. */
+  builtFrom?: string;
   prefix: HashedLayer;
   session: HashedLayer;
 }
@@ -57,13 +59,16 @@ export interface PinAndChanges {
 }
 
 export interface ListedSession {
+  /** As it is stored. */
   key: string;
   record: PinAndChanges;
   lastUsedAt: number;
 }
 
 export interface StoreLimits {
+  /** For the default tenant, and for each named one. */
   maxPins: number;
+  tenantPins?: number;
   pinTtlSeconds: number;
 }
 
@@ -107,6 +112,7 @@ export interface SessionStore {
   list(
     matches: (record: PinAndChanges) => boolean,
     cursor: string | undefined,
+    tenant: string,
   ): Promise<{ sessions: ListedSession[]; cursor: string | null }>;
   /** Of this process's own memory. */
   usage(): Usage;

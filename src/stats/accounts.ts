@@ -1,11 +1,13 @@
-/** Dollars, by agent, mode, run kind and model. Each call is priced when it is counted, so a total never falls. */
+/** Dollars, by agent, side of a rollout, mode, run kind and model. Each call is priced when it is counted, so a total never falls. */
 import type { Reported } from "../cache/reports.ts";
 import { MISS_CAUSES, type MissCause, type Mode, type RunKind } from "../contract/codes.ts";
 import type { EstimatedDollars } from "../contract/stats.ts";
+import type { Side } from "../engine/rollout.ts";
 
 export interface AccountName {
   agent: string;
   inline: boolean;
+  rollout?: Side;
   mode: Mode;
   runKind: RunKind;
   model: string | null;
@@ -14,6 +16,7 @@ export interface AccountName {
 export const SUMS = [
   // Of builds. `autoSaves` is the dollars that `retention: "auto"` would have saved.
   "builds",
+  "tokens",
   "unpricedBuilds",
   "buildsBelowMinimum",
   "autoSaves",
@@ -41,22 +44,29 @@ export interface Account extends AccountName {
 }
 
 export const OTHER = "(other)";
-/** Past this many accounts, new models are summed under one name, and so are new inline agents. */
+/** Past this many accounts, new models are summed under one name, and so are new inline agents and rollouts. */
 const MOST_ACCOUNTS = 2000;
 
-export function emptyAccount({ agent, inline, mode, runKind, model }: AccountName): Account {
+export function emptyAccount({ agent, inline, rollout, mode, runKind, model }: AccountName): Account {
   const sums = Object.fromEntries(SUMS.map((sum) => [sum, 0])) as Sums;
-  return { agent, inline, mode, runKind, model, sums, estimated: null, misses: {} };
+  return { agent, inline, rollout, mode, runKind, model, sums, estimated: null, misses: {} };
 }
 
 export function accountOf(accounts: Map<string, Account>, agent: string, name: AccountName): Account {
-  const idOf = (who: string, model: string | null): string =>
-    `${+name.inline}${name.mode} ${name.runKind} ${model} ${who}`;
-  const known = accounts.get(idOf(agent, name.model));
+  const known = accounts.get(idOf(agent, name));
   if (known) return known;
-  const isFull = accounts.size >= MOST_ACCOUNTS;
-  const [who, model] = isFull ? [name.inline ? OTHER : agent, OTHER] : [agent, name.model];
-  return accounts.getOrInsertComputed(idOf(who, model), () => emptyAccount({ ...name, agent: who, model }));
+  const own = { ...name, agent };
+  if (accounts.size >= MOST_ACCOUNTS) {
+    own.agent = name.inline ? OTHER : agent;
+    own.model = OTHER;
+    own.rollout = name.rollout && { to: OTHER, moved: name.rollout.moved };
+  }
+  return accounts.getOrInsertComputed(idOf(own.agent, own), () => emptyAccount(own));
+}
+
+function idOf(agent: string, { inline, rollout, mode, runKind, model }: AccountName): string {
+  const side = rollout ? `${+rollout.moved}${rollout.to}/` : "";
+  return `${+inline}${mode} ${runKind} ${side} ${model} ${agent}`;
 }
 
 export function addReport({ sums, misses }: Account, { use, dollars, miss }: Reported): void {

@@ -8,18 +8,18 @@ import { adviceFor } from "./advice.ts";
 export const NO_MODEL = "(none)";
 
 export function billOf(accounts: readonly Account[]): Bill {
-  const where = (test: (account: Account) => boolean): BillFigures => figuresOf(accounts.filter(test));
+  const where = (test: (account: Account) => boolean): BillFigures => billFiguresOf(accounts.filter(test));
   const byModel = Map.groupBy(accounts, ({ model }) => model ?? NO_MODEL);
   return {
-    ...figuresOf(accounts),
+    ...billFiguresOf(accounts),
     modes: forEachMode((mode) => where((account) => account.mode === mode)),
     runKinds: tableOf(RUN_KINDS, (kind) => where((account) => account.runKind === kind)),
-    models: tableOf([...byModel.keys()].sort(), (model) => figuresOf(byModel.get(model) ?? [])),
+    models: tableOf([...byModel.keys()].sort(), (model) => billFiguresOf(byModel.get(model) ?? [])),
     advice: adviceFor(accounts),
   };
 }
 
-function figuresOf(accounts: readonly Account[]): BillFigures {
+export function billFiguresOf(accounts: readonly Account[]): BillFigures {
   const { sums, misses } = sumOf(accounts);
   const { calls, plain, read, written, dollars } = sums;
   const unpriced = accounts.filter((it) => it.sums.unpricedCalls + it.sums.unpricedBuilds > 0);

@@ -49,14 +49,14 @@ interface Unsent {
   rest: Evidence;
 }
 
-export function shareEvidence(redis: Redis): EvidenceStore & { close(): Promise<void> } {
+export function shareEvidence(redis: Redis, tenant = ""): EvidenceStore & { close(): Promise<void> } {
   const own = createEvidenceStore();
   let unsent = new Map<string, Unsent>();
   let lastSentAt = Number.NEGATIVE_INFINITY;
   let runs = 0;
 
   async function exchange(id: string, news: Unsent | undefined): Promise<void> {
-    const key = `promptgate:evidence:1:${crc32(id) % BUCKETS}`;
+    const key = `promptgate:evidence:1:${crc32(id) % BUCKETS}${tenant && `:${tenant}`}`;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const { digest, text } = await readText(redis, key);
       const bucket = new Map(readJson(Bucket, text));

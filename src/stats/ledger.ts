@@ -94,6 +94,7 @@ export function recordBuild(ledger: Ledger, event: BuildEvent): void {
   else account.sums.unpricedBuilds++;
   if (event.belowMinimum) account.sums.buildsBelowMinimum++;
   account.sums.builds++;
+  account.sums.tokens += tokens.total;
   account.sums.autoSaves += event.autoSaves;
 
   const id = prefixId(event.cacheKey, event, agent);

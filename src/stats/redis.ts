@@ -1,5 +1,7 @@
 /** Each replica counts in memory, and adds its counts to one shared ledger in batches. */
 import { hash, randomUUID } from "node:crypto";
+import { DEFAULT_TENANT } from "../contract/caller.ts";
+import { TENANT_KEPT_SECONDS } from "./roster.ts";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
 import { readText, swapText } from "../redis/text.ts";
@@ -14,7 +16,8 @@ const EVERY_MS = 2000;
 const MOST_ROUNDS = 20;
 const RECEIPTS_KEPT = 200;
 
-export function createRedisStats(redis: Redis, since: number): StatsStore {
+export function createRedisStats(redis: Redis, since: number, tenant = DEFAULT_TENANT): StatsStore {
+  const [key, keptSeconds] = tenant === DEFAULT_TENANT ? [KEY] : [`${KEY}:${tenant}`, TENANT_KEPT_SECONDS];
   const replica = randomUUID();
   const own = createLedger(since);
   let unsent = createLedger(since);
@@ -26,7 +29,7 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
   let readers = 0;
 
   async function refresh(): Promise<void> {
-    const found = await readText(redis, KEY, digest);
+    const found = await readText(redis, key, digest);
     digest = found.digest;
     shared = readShared(found.text) ?? shared;
     if (shared.receipts.some(([id, number]) => id === replica && number === batch?.number)) batch = undefined;
@@ -40,7 +43,7 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
       const sum = sumOf(shared, [batch.entries]);
       const next: Shared = { since: sum.since, receipts: [...others, [replica, batch.number]], ...entriesOf(sum) };
       const text = JSON.stringify(next);
-      if (!(await swapText(redis, KEY, digest, text))) continue;
+      if (!(await swapText(redis, key, digest, text, keptSeconds))) continue;
       shared = next;
       digest = hash("sha1", text);
       batch = undefined;
@@ -56,7 +59,7 @@ export function createRedisStats(redis: Redis, since: number): StatsStore {
     } else if (readers > 0) await refresh();
   });
 
-  const evidence = shareEvidence(redis);
+  const evidence = shareEvidence(redis, tenant);
 
   return {
     own,

@@ -4,6 +4,8 @@ import { CHANGE_CAUSES, RUN_KINDS } from "../contract/codes.ts";
 import type { Figures, StatsReply } from "../contract/stats.ts";
 import { type ModelTable, routeModel } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
+import type { Rollout } from "../engine/rollout.ts";
+import { rolloutsOf } from "./rollouts.ts";
 import { byCodePoint } from "../engine/text.ts";
 import { sumOf } from "./accounts.ts";
 import { billOf, tableOf } from "./bill.ts";
@@ -11,17 +13,21 @@ import { busiest, type Ledger, type Tally } from "./ledger.ts";
 
 const PREFIXES_SHOWN = 100;
 
-/** Verdicts go by `models` as it is now, so that they follow a correction. */
+/** What the catalog says now. Verdicts go by it, so that they follow a correction of `models.yaml`. */
+interface Current {
+  templates: { models: ModelTable };
+  rollouts: ReadonlyMap<string, Rollout>;
+}
+
+/** One tenant's figures, for the agents that are `shown`. */
 export function reportStats(
   { ledger, partial }: { ledger: Ledger; partial: boolean },
-  only: string | undefined,
-  models: ModelTable,
-): StatsReply {
-  const accounts = [...ledger.accounts.values()].filter(({ agent }) => only === undefined || agent === only);
-  const agents = [...ledger.agents]
-    .filter(([id]) => only === undefined || id === only)
-    .sort(([a], [b]) => byCodePoint(a, b));
-  const prefixes = [...ledger.prefixes].filter(([, prefix]) => only === undefined || prefix.agent === only);
+  shown: (agent: string) => boolean,
+  { templates: { models }, rollouts }: Current,
+): Omit<StatsReply, "tenant" | "tenants"> {
+  const accounts = [...ledger.accounts.values()].filter(({ agent }) => shown(agent));
+  const agents = [...ledger.agents].filter(([id]) => shown(id)).sort(([a], [b]) => byCodePoint(a, b));
+  const prefixes = [...ledger.prefixes].filter(([, prefix]) => shown(prefix.agent));
   const tallies = agents.flatMap(([, traffic]) => traffic.tallies);
 
   return {
@@ -34,6 +40,7 @@ export function reportStats(
     })),
     runKinds: tableOf(RUN_KINDS, (kind) => figuresOf(tallies.filter((tally) => tally.runKind === kind))),
     agents: Object.fromEntries(agents.map(([id, traffic]) => [id, figuresOf(traffic.tallies)])),
+    rollouts: rolloutsOf(accounts, rollouts),
     changes: tableOf(CHANGE_CAUSES, (cause) =>
       agents.reduce((sum, [, traffic]) => sum + (traffic.changes[cause] ?? 0), 0),
     ),

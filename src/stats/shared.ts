@@ -68,6 +68,7 @@ const Shared: z.ZodType<Shared> = z.object({
     z.object({
       agent: z.string(),
       inline: z.boolean(),
+      rollout: z.object({ to: z.string(), moved: z.boolean() }).optional(),
       mode: z.enum(MODES),
       runKind: z.enum(RUN_KINDS),
       model: z.string().nullable(),

@@ -1,6 +1,7 @@
 import { createAssembler } from "../../build/builder.ts";
 import { renderText } from "../../build/preview.ts";
 import type { Catalog } from "../../catalog/load.ts";
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import { PromptgateError } from "../../contract/error.ts";
 import type { Agent } from "../../engine/agent.ts";
 import type { Layer } from "../../engine/layer.ts";
@@ -29,7 +30,7 @@ export function openSide(templates: string): Side {
   function prefixOf(agent: Agent, { mode, variant, request: probe }: DiffCase): Prefix {
     const request = { ...probe, agent: agent.id, mode, model: variant === FALLBACK ? undefined : variant };
     const role = probe.role === undefined ? undefined : catalog.templates.roles.get(probe.role);
-    const call = { ...catalog, request, agent, role, key: undefined, parent: undefined, now: 0 };
+    const call = { ...catalog, request, tenant: DEFAULT_TENANT, agent, role, key: undefined, parent: undefined, now: 0 };
     try {
       const { prompt, inputs } = finish(renderText(call, undefined, assembler));
       const { text, parts } = prompt.prefix;

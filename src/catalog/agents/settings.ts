@@ -2,13 +2,16 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { AgentSettings, Path } from "../../contract/fields.ts";
+import { AgentSettings, Name, Path } from "../../contract/fields.ts";
 import { type Footprint, look } from "../disk.ts";
 import { fault } from "../fault.ts";
 import { yamlFiles } from "../layout.ts";
 import { type Parsed, parseYaml } from "../yaml.ts";
 
-const AgentFile = z.strictObject({ ...AgentSettings.shape, workspace: Path.nullish() });
+const SHARE = "must be a number from 0 to 1, such as 0.1 for a tenth of the sessions";
+const Rollout = z.strictObject({ agent: Name, share: z.number(SHARE).min(0, SHARE).max(1, SHARE) });
+
+const AgentFile = z.strictObject({ ...AgentSettings.shape, workspace: Path.nullish(), rollout: Rollout.nullish() });
 
 export type SettingsFile = Parsed<z.output<typeof AgentFile>> & { file: string };
 

@@ -24,7 +24,7 @@ export interface OpenRequest {
 export async function openRequest(flags: RequestFlags): Promise<OpenRequest> {
   const request = await readRequest(flags);
   const gate = await createPromptgate({ templates: flags.templates, rules: false });
-  if (flags.parent !== undefined) request.parent = await buildParent(gate, flags.parent, request.parent);
+  if (flags.parent !== undefined) request.parent = await buildParent(gate, flags.parent, request);
   const { agents, roles, warnings, heldBack } = gate.catalog();
   const faults = heldBack.find(({ agent }) => agent === request.agent)?.faults;
   if (faults) throw new CatalogError(faults);
@@ -43,11 +43,11 @@ export async function openRequest(flags: RequestFlags): Promise<OpenRequest> {
 }
 
 /** A command has no sessions from before it started, so the parent's is made here. Returns its key. */
-async function buildParent(gate: Promptgate, path: string, wanted: string | null | undefined): Promise<string> {
+async function buildParent(gate: Promptgate, path: string, child: BuildRequest): Promise<string> {
   try {
     const parent = parseRequest(await readObject(path));
-    const sessionKey = parent.sessionKey ?? wanted ?? "parent";
-    await gate.build({ ...parent, sessionKey });
+    const sessionKey = parent.sessionKey ?? child.parent ?? "parent";
+    await gate.build({ ...parent, tenant: parent.tenant ?? child.tenant, sessionKey });
     return sessionKey;
   } catch (error) {
     throw error instanceof PromptgateError ? new Failure(1, `${nameOf(path)}: ${error.message}`) : error;

@@ -10,11 +10,11 @@ import { readObject, readText } from "./files.ts";
 export async function readRequest(flags: RequestFlags): Promise<BuildRequest> {
   refuseBadUsage(flags);
   const { agent, mode, model, tools, sessionKey, runKind, audience, plan, unattended, role } = flags;
-  const { format, retention, known } = flags;
+  const { tenant, format, retention, known } = flags;
   const request = parseRequest({
     ...(flags.request !== undefined && (await readObject(flags.request))),
     ...given({ agent, mode, model, tools, sessionKey, runKind, audience, plan, unattended, role }),
-    ...given({ format, retention, known }),
+    ...given({ tenant, format, retention, known }),
     ...(flags.context !== undefined && { context: await readObject(flags.context) }),
   });
   const budget = flags.budget?.map(([layer, tokens]) => [layer, Number(tokens)]) ?? [];

@@ -7,13 +7,14 @@ import type { Service } from "../../service/service.ts";
 import type { Admission } from "../admission.ts";
 import type { ZodTypes } from "../validation.ts";
 
-export function operationRoutes(app: FastifyInstance, service: Service, { metrics, isDraining }: Admission): void {
+export function operationRoutes(app: FastifyInstance, service: Service, { access, metrics, isDraining }: Admission): void {
   const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["operations"];
 
   routes.get(
     "/stats",
     {
+      config: { needs: "read" },
       schema: {
         operationId: "stats",
         summary: "Tokens by mode, and whether each prefix repays its cache",
@@ -22,12 +23,13 @@ export function operationRoutes(app: FastifyInstance, service: Service, { metric
         response: { 200: StatsReply },
       },
     },
-    (request) => service.stats(request.query.agent),
+    ({ query, caller }) => service.stats(query, caller),
   );
 
   routes.get(
     "/catalog",
     {
+      config: { needs: "build" },
       schema: {
         operationId: "catalog",
         summary: "What is loaded, what was skipped, and why an edit was refused",
@@ -35,14 +37,17 @@ export function operationRoutes(app: FastifyInstance, service: Service, { metric
         response: { 200: CatalogReply },
       },
     },
-    () => service.catalog(),
+    ({ caller }) => service.catalog(caller),
   );
 
   const text = { description: "Prometheus text", content: { "text/plain": { schema: { type: "string" } } } };
   routes.get(
     "/metrics",
-    { schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } } },
-    async (_request, reply) => reply.type(metrics.contentType).send(await metrics.scrape(service.vitals())),
+    { config: { needs: "read", coversAll: true }, schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } } },
+    async (_request, reply) => {
+      const state = { ...service.vitals(), accessFailing: access.lastError !== undefined };
+      return reply.type(metrics.contentType).send(await metrics.scrape(state));
+    },
   );
 
   const probe = { tags, security: [], response: { 200: ProbeReply } };

@@ -10,6 +10,7 @@ import type { ZodTypes } from "../validation.ts";
 export function promptRoutes(app: FastifyInstance, service: Service): void {
   const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["prompts"];
+  const config = { needs: "build" } as const;
   const body = BuildRequest;
   const sendSoon = createOutbox();
   const splice = createSplicer();
@@ -22,6 +23,7 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
   routes.post(
     "/resolve-mode",
     {
+      config,
       schema: {
         operationId: "resolveMode",
         summary: "Decide a run's mode, and pin it",
@@ -30,12 +32,13 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: ResolveReply },
       },
     },
-    (request, reply) => answer(reply, service.resolve(request.body), (facts) => [JSON.stringify(facts)]),
+    (request, reply) => answer(reply, service.resolve(request.body, request.caller), (facts) => [JSON.stringify(facts)]),
   );
 
   routes.post(
     "/build",
     {
+      config,
       schema: {
         operationId: "build",
         summary: "Build a run's system prompt",
@@ -44,12 +47,13 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: BuildReply },
       },
     },
-    (request, reply) => answer(reply, service.build(request.body), splice),
+    (request, reply) => answer(reply, service.build(request.body, request.caller), splice),
   );
 
   routes.post(
     "/usage",
     {
+      config,
       schema: {
         operationId: "reportUsage",
         summary: "Report what providers billed, for the bill and for the choice of cache lifetimes",
@@ -59,7 +63,7 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
       },
     },
     async (request, reply) => {
-      await service.reportUsage(request.body);
+      await service.reportUsage(request.body, request.caller);
       return reply.code(204).send();
     },
   );
@@ -67,13 +71,14 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
   const summary = "See what a build would give and why, with no pin and no stats";
   routes.post(
     "/preview",
-    { schema: { operationId: "preview", summary, tags, body, response: { 200: PreviewReply } } },
-    (request, reply) => answer(reply, service.preview(request.body), splice),
+    { config, schema: { operationId: "preview", summary, tags, body, response: { 200: PreviewReply } } },
+    (request, reply) => answer(reply, service.preview(request.body, request.caller), splice),
   );
 
   routes.get(
     "/preview",
     {
+      config,
       schema: {
         operationId: "previewByQuery",
         summary,
@@ -82,9 +87,9 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: PreviewReply },
       },
     },
-    ({ query }, reply) => {
+    ({ query, caller }, reply) => {
       const tools = query.tools?.split(",").flatMap((name) => name.trim() || []);
-      answer(reply, service.preview(parseRequest({ ...query, tools })), splice);
+      answer(reply, service.preview(parseRequest({ ...query, tools }), caller), splice);
     },
   );
 }

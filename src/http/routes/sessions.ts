@@ -1,17 +1,18 @@
 import type { FastifyInstance } from "fastify";
 import { SessionReply, SessionsReply } from "../../contract/replies.ts";
-import { PinRequest, SessionParams, SessionsQuery } from "../../contract/requests.ts";
+import { PinRequest, SessionParams, SessionsQuery, TenantQuery } from "../../contract/requests.ts";
 import type { Service } from "../../service/service.ts";
 import type { ZodTypes } from "../validation.ts";
 
 export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void {
   const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["sessions"];
-  const params = SessionParams;
+  const oneSession = { tags, params: SessionParams, querystring: TenantQuery };
 
   routes.get(
     "/sessions",
     {
+      config: { needs: "read" },
       schema: {
         operationId: "listSessions",
         summary: "List pinned sessions",
@@ -20,44 +21,44 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
         response: { 200: SessionsReply },
       },
     },
-    (request) => sessions.list(request.query),
+    ({ query, caller }) => sessions.list(query, caller),
   );
 
   routes.get(
     "/sessions/:key",
     {
+      config: { needs: "read" },
       schema: {
         operationId: "getSession",
         summary: "Read a session's pin, and why its prompt changed",
-        tags,
-        params,
+        ...oneSession,
         response: { 200: SessionReply },
       },
     },
-    (request) => sessions.get(request.params.key),
+    ({ params, query, caller }) => sessions.get(params.key, query, caller),
   );
 
   routes.put(
     "/sessions/:key",
     {
+      config: { needs: "pin" },
       schema: {
         operationId: "pinSession",
         summary: "Set a pin that no call replaces",
-        tags,
-        params,
+        ...oneSession,
         body: PinRequest,
         response: { 200: SessionReply },
       },
     },
-    (request) => sessions.pin(request.params.key, request.body.mode),
+    ({ params, body, query, caller }) => sessions.pin(params.key, body.mode, query, caller),
   );
 
   const released = { type: "null", description: "The session has no pin, whether or not it had one." };
   routes.delete(
     "/sessions/:key",
-    { schema: { operationId: "releaseSession", summary: "Release a pin", tags, params, response: { 204: released } } },
-    async (request, reply) => {
-      await sessions.release(request.params.key);
+    { config: { needs: "pin" }, schema: { operationId: "releaseSession", summary: "Release a pin", ...oneSession, response: { 204: released } } },
+    async ({ params, query, caller }, reply) => {
+      await sessions.release(params.key, query, caller);
       return reply.code(204).send();
     },
   );

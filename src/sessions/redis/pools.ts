@@ -1,6 +1,7 @@
 /** Bounds what Redis holds. Each pool is a sorted set of keys by time of use, kept up in batches and trimmed from the oldest. */
 import type { KeyFacts } from "../../engine/session-key.ts";
 import { lua, type Redis } from "../../redis/connection.ts";
+import { mostPinsOf, roomOf } from "../per-tenant.ts";
 import { RELEASE_MS, type StoreLimits } from "../store.ts";
 import { hashOf, type Stored } from "./remote.ts";
 import { EVICT } from "./scripts.ts";
@@ -37,18 +38,23 @@ local over = math.min(redis.call('ZCARD', KEYS[1]) - ARGV[1], ${2 * BATCH})
 return over > 0 and redis.call('ZPOPMIN', KEYS[1], over) or {}
 `);
 
-export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimits): Pools {
+export function poolKey(name: string, tenant: string): string {
+  return `promptgate:pool:${name}${tenant && `:${tenant}`}`;
+}
+
+export function createPools(redis: Redis, limits: StoreLimits, tenant: string): Pools {
+  const [maxPins, { pinTtlSeconds }] = [mostPinsOf(tenant, limits), limits];
   const lifetime = Math.max(Math.ceil(pinTtlSeconds * 1000), RELEASE_MS);
   const createPool = (name: string, most: number, drops: Pool["drops"]): Pool => ({
-    key: `promptgate:pool:${name}`,
+    key: poolKey(name, tenant),
     most,
     drops,
     unsent: new Map(),
   });
   const chats = createPool("chats", maxPins, "pin");
   const background = createPool("background", maxPins, "pin");
-  const releases = createPool("releases", MOST_RELEASES, "release");
-  const bulk = BULK_CLASSES_KIB.map((size) => createPool(`bulk-${size}k`, KIB_PER_CLASS / size, "bulk"));
+  const releases = createPool("releases", roomOf(tenant, MOST_RELEASES), "release");
+  const bulk = BULK_CLASSES_KIB.map((size) => createPool(`bulk-${size}k`, roomOf(tenant, KIB_PER_CLASS / size), "bulk"));
 
   async function flushPool(pool: Pool): Promise<void> {
     const unsent = [...pool.unsent];

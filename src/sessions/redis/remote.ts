@@ -1,4 +1,6 @@
 /** Sessions as Redis holds them, one hash for each. Every function here may reject with a `RedisFailure`. */
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
+import { splitName } from "../../engine/stored-name.ts";
 import type { Redis } from "../../redis/connection.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { type ListedSession, PAGE, type PinAndChanges, type SessionRecord, type SessionStore } from "../store.ts";
@@ -70,18 +72,25 @@ export async function swapStored(
   return head === null ? undefined : { head, record, bulkBytes: Buffer.byteLength(bulk), lastUsedAt, expiresAt };
 }
 
+/** Empty if the key has no pin. */
+export async function describeStored(redis: Redis, key: string): Promise<ListedSession[]> {
+  const found = await redis.run<[number, string | null, string | null] | null>(DESCRIBE, hashOf(key), []);
+  if (!found) return [];
+  const [format, core, used] = found;
+  const { pin, changes = [] } = decodeRecord(format, core, null) ?? {};
+  return pin ? [{ key, record: { pin, changes }, lastUsedAt: decodeTime(used) }] : [];
+}
+
+/** The default tenant's sessions. */
 export async function listStored(
   redis: Redis,
   matches: (record: PinAndChanges) => boolean,
   cursor: string | undefined,
 ): ReturnType<SessionStore["list"]> {
   async function describe(hash: string): Promise<ListedSession[]> {
-    const found = await redis.run<[number, string | null, string | null] | null>(DESCRIBE, hash, []);
-    if (!found) return [];
-    const [format, core, used] = found;
-    const { pin, changes = [] } = decodeRecord(format, core, null) ?? {};
-    const record = pin && { pin, changes };
-    return record && matches(record) ? [{ key: hash.slice(PREFIX.length), record, lastUsedAt: decodeTime(used) }] : [];
+    const key = hash.slice(PREFIX.length);
+    if (splitName(key).tenant !== DEFAULT_TENANT) return [];
+    return (await describeStored(redis, key)).filter(({ record }) => matches(record));
   }
 
   let position = cursor === undefined ? "0" : readCursor(cursor, /^scan (\d{1,19})$/);

@@ -13,7 +13,8 @@ import {
 import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
 import { createMirror, type Known } from "./mirror.ts";
-import { createPools } from "./pools.ts";
+import { createTenantPools } from "./tenants.ts";
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
 import { startUpkeep } from "./upkeep.ts";
@@ -22,7 +23,7 @@ const MOST_RESTORE_ROUNDS = 10;
 
 export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStore {
   const mirror = createMirror(limits);
-  const pools = createPools(redis, limits);
+  const pools = createTenantPools(redis, limits);
   const upkeep = startUpkeep(redis, mirror, pools, async (key) => {
     const known = mirror.recall(key);
     if (known) await reconcile(key, known.record && known);
@@ -119,7 +120,9 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       return won;
     },
 
-    list: (matches, cursor) => listStored(redis, matches, cursor).catch(refuse),
+    list: (matches, cursor, tenant) =>
+      (tenant === DEFAULT_TENANT ? listStored(redis, matches, cursor) : pools.list(matches, cursor, tenant)).catch(refuse),
+
     usage: mirror.usage,
     close: upkeep.finish,
   };
