@@ -8,7 +8,7 @@ it("stats stay bounded under a flood of agents and models, and keep the busy pre
     await service.build({ agent: { id: `agent-${n}` }, model: `model-${n}`, mode: "none" });
   await service.build({ agent: "assistant" });
 
-  const { ledger } = service.vitals();
+  const [[, ledger]] = service.vitals().ledgers;
   expect(ledger.agents.size).toBeLessThanOrEqual(1002);
   expect(ledger.prefixes.size).toBeLessThanOrEqual(2000);
   const stats = await service.stats(undefined);
