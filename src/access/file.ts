@@ -19,7 +19,7 @@ export const Entry = z.strictObject({
     .toLowerCase()
     .regex(/^[0-9a-f]{64}$/, HASH)
     .refine((it) => it !== sha256Of(""), "is the hash of an empty token"),
-  tenant: Tenant.optional(),
+  tenant: z.string("must be a name. Put a number in quotes, and for no tenant remove the line").pipe(Tenant).optional(),
   agents: z.array(Name).min(1).optional(),
   can: z.array(z.enum(PERMISSIONS)).min(1),
 });

@@ -78,6 +78,9 @@ function read(file: string, fixed: readonly Grant[]): Reading {
     return { footprint, result: readAccessFile(footprint, file, fixed).map(grantOf) };
   } catch (error) {
     // Whatever is wrong with a file, such as nesting too deep to parse, must not end a running service.
-    return { footprint, result: error instanceof CatalogError ? error : fault(file, 1, `could not be loaded: ${error}`) };
+    return {
+      footprint,
+      result: error instanceof CatalogError ? error : fault(file, 1, `could not be loaded: ${error}`),
+    };
   }
 }

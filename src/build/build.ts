@@ -9,6 +9,8 @@
  * 6. Commit what the session should remember. A call that loses a race here starts again at step 2.
  * 7. Record the build in the stats.
  */
+
+import type { Caller } from "../contract/caller.ts";
 import type { BuildFacts, ResolveReply, Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
 import type { Call } from "../engine/call.ts";
@@ -22,13 +24,12 @@ import type { Builder } from "./builder.ts";
 import { type Assembled, type Caching, planCaching, receiptOf } from "./caching.ts";
 import { withSession } from "./commit.ts";
 import { goOn } from "./conversation.ts";
-import type { Caller } from "../contract/caller.ts";
-import { holdToRules } from "./rules.ts";
 import { type FoundCall, findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, type Prompt, tokensOf, turnSectionsOf } from "./layers.ts";
 import { pace } from "./pace.ts";
 import { record } from "./record.ts";
+import { holdToRules } from "./rules.ts";
 import { afterBuild, afterChoice, savedTextFor, sideOfText } from "./session.ts";
 
 /** A reply before its prompt is put in a format. */

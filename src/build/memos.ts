@@ -77,7 +77,10 @@ export function keep<V extends object>(memo: LRUCache<string, V>, key: string, v
   return value;
 }
 
-function memo<V extends object | number | string>(mebibytes: number, sizeOf: (value: V) => number): LRUCache<string, V> {
+function memo<V extends object | number | string>(
+  mebibytes: number,
+  sizeOf: (value: V) => number,
+): LRUCache<string, V> {
   return new LRUCache({
     maxSize: mebibytes * 2 ** 20,
     sizeCalculation: (value, key) => sizeOf(value) + 2 * key.length + 100,

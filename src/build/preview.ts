@@ -1,10 +1,10 @@
 /** What a build would give. Nothing is written to the session, and nothing is counted in the stats. */
+
+import type { Caller } from "../contract/caller.ts";
 import { LAYERS, MODES } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { PreviewReply, SectionReport, Warning } from "../contract/replies.ts";
 import type { BuildRequest } from "../contract/requests.ts";
-import type { Caller } from "../contract/caller.ts";
-import { holdToRules } from "./rules.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import { chooseMode } from "../engine/pins.ts";
@@ -18,6 +18,7 @@ import { type FoundCall, findCall } from "./find.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { assemble, type Prompt } from "./layers.ts";
 import { pace } from "./pace.ts";
+import { holdToRules } from "./rules.ts";
 import { savedTextFor } from "./session.ts";
 
 export interface Previewed extends Built {

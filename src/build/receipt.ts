@@ -6,8 +6,8 @@
  */
 import { crc32 } from "node:zlib";
 import * as z from "zod";
-import { CHANGE_CAUSES, MODES, RETENTIONS, RUN_KINDS } from "../contract/codes.ts";
 import { DEFAULT_TENANT } from "../contract/caller.ts";
+import { CHANGE_CAUSES, MODES, RETENTIONS, RUN_KINDS } from "../contract/codes.ts";
 import { Tenant } from "../contract/fields.ts";
 import { LIMITS } from "../contract/limits.ts";
 

@@ -85,7 +85,9 @@ function textToSave({ request }: Call, { inputs, prompt, rollout }: Outcome, hel
   const isHeld = held?.prefix === prefix && held.session.hash === session.hash && held.parent === parent;
   const signature = childSignature(inputs);
   const builtFrom = rollout?.moved ? rollout.to : undefined;
-  return isHeld && held.signature === signature ? held : { signature, parent, builtFrom, prefix, session: plainLayer(session) };
+  return isHeld && held.signature === signature
+    ? held
+    : { signature, parent, builtFrom, prefix, session: plainLayer(session) };
 }
 
 /**

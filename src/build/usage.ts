@@ -20,7 +20,8 @@ export async function reportUsage(
     const field = `reports.${at}.receipt`;
     const receipt = readReceipt(report.receipt);
     if (!receipt) throw fieldError(field, "is not the receipt of a build");
-    if (only !== undefined && receipt.call.tenant !== only) throw fieldError(field, "is of another tenant", "forbidden");
+    if (only !== undefined && receipt.call.tenant !== only)
+      throw fieldError(field, "is of another tenant", "forbidden");
     if (!seesAgent(caller, receipt.call.agent)) throw fieldError(field, "is not of this token's agents", "forbidden");
     return { receipt, use: readUsage(report.usage, `reports.${at}.usage`), builder: builderFor(receipt.call.tenant) };
   });

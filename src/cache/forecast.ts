@@ -1,9 +1,10 @@
 /** What the provider's cache is likely to hold when a call arrives, and what the call then costs. */
-import { lastUsed } from "./last-used.ts";
+
 import type { Lifetimes, RunKind } from "../contract/codes.ts";
 import type { EstimatedDollars } from "../contract/stats.ts";
 import { type EvidenceStore, gapSince, type Use } from "./evidence.ts";
 import type { CacheFacts, CachingModel } from "./facts.ts";
+import { lastUsed } from "./last-used.ts";
 import { type CostsByPart, costsOf } from "./lifetimes.ts";
 import { cacheTerms, costOf, isWarm } from "./terms.ts";
 

@@ -1,9 +1,10 @@
 /** What reported usage shows: a call's cost, what it would have cost with one prompt, and whether it missed the cache. */
-import { lastUsed } from "./last-used.ts";
+
 import type { ChangeCause, Lifetimes, MissCause, Mode, Retention } from "../contract/codes.ts";
 import type { TokenUse } from "../contract/usage.ts";
 import type { EvidenceStore } from "./evidence.ts";
 import { historyId, historyUse, type Traffic } from "./forecast.ts";
+import { lastUsed } from "./last-used.ts";
 import type { Price } from "./prices.ts";
 import { cacheTerms, costOf, isWarm } from "./terms.ts";
 import { createThreads, type Sized } from "./threads.ts";

@@ -1,6 +1,7 @@
 /** Finds a conversation's last call for callers who send no `after`. */
-import { lastUsed } from "./last-used.ts";
+
 import type { RunKind } from "../contract/codes.ts";
+import { lastUsed } from "./last-used.ts";
 
 export interface Sized {
   at: number;

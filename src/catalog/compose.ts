@@ -66,7 +66,10 @@ export function* compose(load: Load, faults: Blame, before?: Served): Work<Serve
 }
 
 export function revisionOf({ templates, agents, heldBack, rollouts }: Omit<Catalog, "revision">): string {
-  const versions = [...agents].map(([id, agent]) => [identityOf(agent), (heldBack.get(id)?.templates ?? templates).hash]);
+  const versions = [...agents].map(([id, agent]) => [
+    identityOf(agent),
+    (heldBack.get(id)?.templates ?? templates).hash,
+  ]);
   const moved = [...rollouts.values()].map(({ to, share, agent }) => [to, share, identityOf(agent)]);
   return fingerprint([templates.hash, versions, ...moved]).slice(0, 12);
 }

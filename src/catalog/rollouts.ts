@@ -35,7 +35,12 @@ function* tryRollout(
   { agent: to, share }: { agent: string; share: number },
 ): Work<Outcome<Rollout>> {
   const { file, lineOf } = own.settings;
-  const faultOf = (why: string): Fault => ({ file, line: lineOf("rollout"), message: `rollout: ${why}`, agent: own.id });
+  const faultOf = (why: string): Fault => ({
+    file,
+    line: lineOf("rollout"),
+    message: `rollout: ${why}`,
+    agent: own.id,
+  });
   if (to === own.id) return { faults: [faultOf("names this agent itself; remove the line")] };
   if (!other) return { faults: [faultOf(`there is no agent ${quote(to)} that can be loaded`)] };
   if (other.settings.value.rollout)
@@ -53,7 +58,9 @@ function* tryRollout(
 function standIn(own: AgentFolder, other: AgentFolder): AgentFolder {
   const notes = own.files.filter(({ slot }) => slot === "private");
   // A copy of the notes under another name is as private as they are.
-  const files = other.files.filter(({ slot, content }) => slot !== "private" && notes.every((it) => it.content !== content));
+  const files = other.files.filter(
+    ({ slot, content }) => slot !== "private" && notes.every((it) => it.content !== content),
+  );
   const [ours, theirs] = [own.settings.value, other.settings.value];
   const disabledTools = [...new Set([...(ours.disabledTools ?? []), ...(theirs.disabledTools ?? [])])];
   const settings = { ...other.settings, value: { ...theirs, mode: ours.mode, disabledTools } };

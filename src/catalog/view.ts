@@ -7,7 +7,9 @@ const views = new WeakMap<Catalog, WeakMap<Caller, Catalog>>();
 
 export function viewOf(catalog: Catalog, caller: Caller): Catalog {
   if (!caller.agents) return catalog;
-  return views.getOrInsertComputed(catalog, () => new WeakMap()).getOrInsertComputed(caller, () => narrow(catalog, caller));
+  return views
+    .getOrInsertComputed(catalog, () => new WeakMap())
+    .getOrInsertComputed(caller, () => narrow(catalog, caller));
 }
 
 function narrow(catalog: Catalog, caller: Caller): Catalog {

@@ -23,8 +23,18 @@ export function addTokenCommand(program: Command): void {
     .description("make a token, and print its entry for the access file")
     .requiredOption("--name <name>", "what the log calls its holder")
     .option("--tenant <tenant>", "the only tenant that it opens")
-    .addOption(new Option("--agents <ids>", "the only agents that it opens, separated by commas; * stands for any characters").argParser(addNames))
-    .addOption(new Option("--can <permissions>", `any of ${PERMISSIONS.join(", ")}, separated by commas (default: build)`).argParser(addNames))
+    .addOption(
+      new Option(
+        "--agents <ids>",
+        "the only agents that it opens, separated by commas; * stands for any characters",
+      ).argParser(addNames),
+    )
+    .addOption(
+      new Option(
+        "--can <permissions>",
+        `any of ${PERMISSIONS.join(", ")}, separated by commas (default: build)`,
+      ).argParser(addNames),
+    )
     .option("--json", "print the token and its entry as JSON")
     .addHelpText("after", HELP)
     .action(async (flags) => (await import("./actions/token.ts")).token(flags));

@@ -18,8 +18,13 @@ export const ModeField = z.enum(MODES);
 export const Tenant = z
   .string()
   .max(LIMITS.tenantLength)
-  .regex(/^[A-Za-z0-9][\w.:@|+=/-]*$/, "must be ASCII letters and digits, with any of _ . : @ | + = / - after the first")
-  .describe("Whose sessions, receipts and stats these are. The default is the token's tenant, or else the default one.");
+  .regex(
+    /^[A-Za-z0-9][\w.:@|+=/-]*$/,
+    "must be ASCII letters and digits, with any of _ . : @ | + = / - after the first",
+  )
+  .describe(
+    "Whose sessions, receipts and stats these are. The default is the token's tenant, or else the default one.",
+  );
 
 export const Scalars = z
   .record(Name, z.union([Text, z.number(), z.boolean(), z.null()], "expected a string, number or boolean"))

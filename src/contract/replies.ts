@@ -86,7 +86,9 @@ const BuildFacts = z.strictObject({
   receipt: z.string().describe("Says what was built and when, with no text. For `after`, and for `POST /usage`."),
   continued: z.boolean().describe("`after` holds: the reply has no system text, so send what you sent before."),
   turnSections: z.array(TurnSection).describe("Where each section lies in the turn, in UTF-16 units."),
-  builtFrom: z.string().describe("The agent whose files were used. In a rollout it may not be the one that was asked for."),
+  builtFrom: z
+    .string()
+    .describe("The agent whose files were used. In a rollout it may not be the one that was asked for."),
   revision: z.string(),
 });
 export type BuildFacts = z.infer<typeof BuildFacts>;

@@ -1,6 +1,17 @@
 import * as z from "zod";
 import { FORMATS, RETENTIONS, RUN_KINDS } from "./codes.ts";
-import { AgentSettings, Budget, ModeField, Name, Path, Scalars, SectionSettings, SessionKey, Tenant, Text } from "./fields.ts";
+import {
+  AgentSettings,
+  Budget,
+  ModeField,
+  Name,
+  Path,
+  Scalars,
+  SectionSettings,
+  SessionKey,
+  Tenant,
+  Text,
+} from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { Tools } from "./tools.ts";
 

@@ -91,7 +91,9 @@ export const RolloutStats = z
     stayed: RolloutSide,
     moved: RolloutSide,
   })
-  .describe("The calls during a rollout: those built from the agent's own files, and those built from the files of `to`.");
+  .describe(
+    "The calls during a rollout: those built from the agent's own files, and those built from the files of `to`.",
+  );
 export type RolloutStats = z.infer<typeof RolloutStats>;
 
 export const StatsReply = z.strictObject({

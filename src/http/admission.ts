@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
+import type { Access } from "../access/live.ts";
 import { PromptgateError } from "../contract/error.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Access } from "../access/live.ts";
 import { createGuard } from "./access.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -47,7 +47,11 @@ export function admitRequests(app: FastifyInstance, { access, logger, metrics, i
       largeBytes -= held;
       const ms = performance.now() - start;
       metrics.observe(route, reply.statusCode, ms / 1000);
-      if (debug) logger?.debug({ method: request.method, route, status: reply.statusCode, ms, caller: request.caller?.name }, "request");
+      if (debug)
+        logger?.debug(
+          { method: request.method, route, status: reply.statusCode, ms, caller: request.caller?.name },
+          "request",
+        );
     });
     if (isDraining()) reply.raw.setHeader("connection", "close");
     done(refusal);

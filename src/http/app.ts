@@ -1,8 +1,8 @@
 import Fastify, { type FastifyInstance } from "fastify";
 import type { Logger } from "pino";
+import { type AccessOptions, openAccess } from "../access/live.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Service } from "../service/service.ts";
-import { type AccessOptions, openAccess } from "../access/live.ts";
 import { admitRequests } from "./admission.ts";
 import { errorSender, notFound, refuseConnection } from "./errors.ts";
 import { takeOnlyJson } from "./json-body.ts";

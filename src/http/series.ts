@@ -1,8 +1,9 @@
 /** The counters and gauges of `/metrics`. Each is read from the process's state at a scrape. */
+
+import { DEFAULT_TENANT } from "../contract/caller.ts";
 import { CHANGE_CAUSES } from "../contract/codes.ts";
 import type { Vitals } from "../service/service.ts";
 import { type Account, type Miss, OTHER } from "../stats/accounts.ts";
-import { DEFAULT_TENANT } from "../contract/caller.ts";
 import type { Ledger, Tally } from "../stats/ledger.ts";
 
 export interface State extends Vitals {
@@ -25,7 +26,9 @@ interface Series {
 function byTenant(samplesOf: (ledger: Ledger, state: State) => Sample[]): Series["samples"] {
   return (state) =>
     state.ledgers.flatMap(([tenant, ledger]) =>
-      samplesOf(ledger, state).map(([labels, value]): Sample => [tenant === DEFAULT_TENANT ? labels : { ...labels, tenant }, value]),
+      samplesOf(ledger, state).map(
+        ([labels, value]): Sample => [tenant === DEFAULT_TENANT ? labels : { ...labels, tenant }, value],
+      ),
     );
 }
 
@@ -69,7 +72,12 @@ function ofBill(
       if (typeof figures === "number") return [[labels, figures]];
       return Object.entries(figures).map(([value, figure]) => [{ ...labels, [`${label}`]: value }, figure]);
     });
-  return { name, help, labelNames: ["agent", "mode", "run_kind", "model", "built_from", "tenant"].concat(label ?? []), samples: byTenant(samples) };
+  return {
+    name,
+    help,
+    labelNames: ["agent", "mode", "run_kind", "model", "built_from", "tenant"].concat(label ?? []),
+    samples: byTenant(samples),
+  };
 }
 
 function ofMisses(field: keyof Miss, help: string): Series {
@@ -105,7 +113,8 @@ export const SERIES: Series[] = [
       CHANGE_CAUSES.map((cause) => [
         { cause },
         ledger.agents.values().reduce((sum, it) => sum + (it.changes[cause] ?? 0), 0),
-      ])),
+      ]),
+    ),
   },
   single("pins", "Pins in this process's memory.", (vitals) => vitals.pins),
   single(

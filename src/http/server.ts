@@ -1,8 +1,8 @@
 import { Server } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, pino } from "pino";
-import { createService, type Service, type ServiceOptions } from "../service/service.ts";
 import type { AccessOptions } from "../access/live.ts";
+import { createService, type Service, type ServiceOptions } from "../service/service.ts";
 import { isLoopback } from "./access.ts";
 import { createApp } from "./app.ts";
 
@@ -54,10 +54,12 @@ export async function serve(options: ServeOptions): Promise<void> {
     "tokens" in result
       ? logger.info(result, "access file loaded")
       : logger.error({ faults: result.faults }, "access file refused; the last good one is still in force");
-  const app = await createApp(service, { ...options, logger, onAccess, isDraining: () => draining }).catch(async (error) => {
-    await service.close();
-    throw error;
-  });
+  const app = await createApp(service, { ...options, logger, onAccess, isDraining: () => draining }).catch(
+    async (error) => {
+      await service.close();
+      throw error;
+    },
+  );
   service.warm();
 
   async function stop(drainMs: number): Promise<void> {

@@ -14,9 +14,9 @@ import type { Ledger } from "../stats/ledger.ts";
 import { reportStats } from "../stats/report.ts";
 import { encoding } from "../tokens/encoding.ts";
 import { describeCatalog, listHeldBack } from "./catalog-reply.ts";
+import { type SessionsService, serveSessions } from "./sessions.ts";
 import { openStores } from "./stores.ts";
 import { openTenants, type TenantOptions } from "./tenants.ts";
-import { type SessionsService, serveSessions } from "./sessions.ts";
 
 export interface ServiceOptions extends TenantOptions {
   /** A catalog folder to lay over the shipped one. */

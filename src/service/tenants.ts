@@ -65,7 +65,11 @@ export function openTenants(shared: SharedParts, stores: Stores, options: Tenant
     if (named.size >= maxTenants) dropIdle();
     // The access file bounds the tenants that have a token, so they always get in.
     if (named.size >= maxTenants && caller.tenant === undefined)
-      throw fieldError("tenant", `${maxTenants} others are in use, which is all that --max-tenants allows`, "limit-exceeded");
+      throw fieldError(
+        "tenant",
+        `${maxTenants} others are in use, which is all that --max-tenants allows`,
+        "limit-exceeded",
+      );
     return { builder: createBuilder(tenant, CONVERSATIONS.ofNamed), usedAt: 0 };
   }
 

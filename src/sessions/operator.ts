@@ -28,7 +28,12 @@ export interface Sessions {
 }
 
 /** The sessions of one tenant, without those of agents that do not exist for the caller. */
-export function createSessions(store: SessionStore, clock: () => number, tenant = DEFAULT_TENANT, caller: Caller = OPERATOR): Sessions {
+export function createSessions(
+  store: SessionStore,
+  clock: () => number,
+  tenant = DEFAULT_TENANT,
+  caller: Caller = OPERATOR,
+): Sessions {
   const isHidden = (pin: Pin | undefined): boolean => pin?.agent != null && !seesAgent(caller, pin.agent);
 
   /** An operator is told the truth or nothing: one replica's memory is not the session. */
@@ -57,7 +62,8 @@ export function createSessions(store: SessionStore, clock: () => number, tenant 
   return {
     async get(key) {
       const { record, lastUsedAt } = await read(keyIn(tenant, key));
-      if (!record?.pin || isHidden(record.pin)) throw new PromptgateError("unknown-session", "This session has no pin.");
+      if (!record?.pin || isHidden(record.pin))
+        throw new PromptgateError("unknown-session", "This session has no pin.");
       return describe({ key, record: { ...record, pin: record.pin }, lastUsedAt });
     },
 
@@ -72,7 +78,9 @@ export function createSessions(store: SessionStore, clock: () => number, tenant 
 
     async release(key) {
       // A release frees the mode. The same people still read the session.
-      await overrule(keyIn(tenant, key), clock(), (held) => (held?.shared ? { ...NO_RECORD, shared: true } : undefined));
+      await overrule(keyIn(tenant, key), clock(), (held) =>
+        held?.shared ? { ...NO_RECORD, shared: true } : undefined,
+      );
     },
 
     async list({ agent, mode, cursor }) {

@@ -1,13 +1,13 @@
 /** Each replica counts in memory, and adds its counts to one shared ledger in batches. */
 import { hash, randomUUID } from "node:crypto";
 import { DEFAULT_TENANT } from "../contract/caller.ts";
-import { TENANT_KEPT_SECONDS } from "./roster.ts";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
 import { readText, swapText } from "../redis/text.ts";
 import { shareEvidence } from "./evidence.ts";
 import { createLedger, type Ledger, recordBuild, recordReport } from "./ledger.ts";
 import { addEntries, type Entries, entriesOf } from "./merge.ts";
+import { TENANT_KEPT_SECONDS } from "./roster.ts";
 import { FORMAT, readShared, type Shared } from "./shared.ts";
 import type { StatsStore } from "./store.ts";
 

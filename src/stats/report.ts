@@ -5,11 +5,11 @@ import type { Figures, StatsReply } from "../contract/stats.ts";
 import { type ModelTable, routeModel } from "../engine/models.ts";
 import { forEachMode } from "../engine/modes.ts";
 import type { Rollout } from "../engine/rollout.ts";
-import { rolloutsOf } from "./rollouts.ts";
 import { byCodePoint } from "../engine/text.ts";
 import { sumOf } from "./accounts.ts";
 import { billOf, tableOf } from "./bill.ts";
 import { busiest, type Ledger, type Tally } from "./ledger.ts";
+import { rolloutsOf } from "./rollouts.ts";
 
 const PREFIXES_SHOWN = 100;
 

@@ -30,7 +30,16 @@ export function openSide(templates: string): Side {
   function prefixOf(agent: Agent, { mode, variant, request: probe }: DiffCase): Prefix {
     const request = { ...probe, agent: agent.id, mode, model: variant === FALLBACK ? undefined : variant };
     const role = probe.role === undefined ? undefined : catalog.templates.roles.get(probe.role);
-    const call = { ...catalog, request, tenant: DEFAULT_TENANT, agent, role, key: undefined, parent: undefined, now: 0 };
+    const call = {
+      ...catalog,
+      request,
+      tenant: DEFAULT_TENANT,
+      agent,
+      role,
+      key: undefined,
+      parent: undefined,
+      now: 0,
+    };
     try {
       const { prompt, inputs } = finish(renderText(call, undefined, assembler));
       const { text, parts } = prompt.prefix;

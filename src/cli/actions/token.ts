@@ -13,8 +13,10 @@ export function token({ name, tenant, agents, can = ["build"], json }: TokenFlag
     const problems = listProblems(error.issues, fields).map(({ path, message }) => `--${String(path[0])}: ${message}`);
     throw new Failure(2, problems.join("; "));
   }
-  if (json) return printJson({ token: secret, entry });
-  // With a line break first, it can be added to a file whose last line has none.
-  process.stdout.write(`\n${writeEntry(entry)}`);
-  process.stderr.write(`The token, which is shown only now:\n${secret}\n`);
+  if (json) printJson({ token: secret, entry });
+  else {
+    // With a line break first, it can be added to a file whose last line has none.
+    process.stdout.write(`\n${writeEntry(entry)}`);
+    process.stderr.write(`The token, which is shown only now:\n${secret}\n`);
+  }
 }

@@ -7,7 +7,11 @@ import type { Service } from "../../service/service.ts";
 import type { Admission } from "../admission.ts";
 import type { ZodTypes } from "../validation.ts";
 
-export function operationRoutes(app: FastifyInstance, service: Service, { access, metrics, isDraining }: Admission): void {
+export function operationRoutes(
+  app: FastifyInstance,
+  service: Service,
+  { access, metrics, isDraining }: Admission,
+): void {
   const routes = app.withTypeProvider<ZodTypes>();
   const tags = ["operations"];
 
@@ -43,7 +47,10 @@ export function operationRoutes(app: FastifyInstance, service: Service, { access
   const text = { description: "Prometheus text", content: { "text/plain": { schema: { type: "string" } } } };
   routes.get(
     "/metrics",
-    { config: { needs: "read", coversAll: true }, schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } } },
+    {
+      config: { needs: "read", coversAll: true },
+      schema: { operationId: "metrics", summary: "This replica's metrics", tags, response: { 200: text } },
+    },
     async (_request, reply) => {
       const state = { ...service.vitals(), accessFailing: access.lastError !== undefined };
       return reply.type(metrics.contentType).send(await metrics.scrape(state));

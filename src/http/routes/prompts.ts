@@ -32,7 +32,8 @@ export function promptRoutes(app: FastifyInstance, service: Service): void {
         response: { 200: ResolveReply },
       },
     },
-    (request, reply) => answer(reply, service.resolve(request.body, request.caller), (facts) => [JSON.stringify(facts)]),
+    (request, reply) =>
+      answer(reply, service.resolve(request.body, request.caller), (facts) => [JSON.stringify(facts)]),
   );
 
   routes.post(

@@ -56,7 +56,10 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
   const released = { type: "null", description: "The session has no pin, whether or not it had one." };
   routes.delete(
     "/sessions/:key",
-    { config: { needs: "pin" }, schema: { operationId: "releaseSession", summary: "Release a pin", ...oneSession, response: { 204: released } } },
+    {
+      config: { needs: "pin" },
+      schema: { operationId: "releaseSession", summary: "Release a pin", ...oneSession, response: { 204: released } },
+    },
     async ({ params, query, caller }, reply) => {
       await sessions.release(params.key, query, caller);
       return reply.code(204).send();

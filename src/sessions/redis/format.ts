@@ -74,7 +74,15 @@ const Layer = z
 
 const Bulk = z.object({
   tools: z.array(z.string()).optional(),
-  saved: z.object({ signature: z.string(), parent: z.string().optional(), builtFrom: z.string().optional(), prefix: Layer, session: Layer }).optional(),
+  saved: z
+    .object({
+      signature: z.string(),
+      parent: z.string().optional(),
+      builtFrom: z.string().optional(),
+      prefix: Layer,
+      session: Layer,
+    })
+    .optional(),
 });
 
 /** `bulk` holds the parts that a store may forget. */

@@ -54,7 +54,9 @@ export function createPools(redis: Redis, limits: StoreLimits, tenant: string): 
   const chats = createPool("chats", maxPins, "pin");
   const background = createPool("background", maxPins, "pin");
   const releases = createPool("releases", roomOf(tenant, MOST_RELEASES), "release");
-  const bulk = BULK_CLASSES_KIB.map((size) => createPool(`bulk-${size}k`, roomOf(tenant, KIB_PER_CLASS / size), "bulk"));
+  const bulk = BULK_CLASSES_KIB.map((size) =>
+    createPool(`bulk-${size}k`, roomOf(tenant, KIB_PER_CLASS / size), "bulk"),
+  );
 
   async function flushPool(pool: Pool): Promise<void> {
     const unsent = [...pool.unsent];

@@ -1,5 +1,6 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import type { KeyFacts } from "../../engine/session-key.ts";
 import { type Redis, tolerateFailure } from "../../redis/connection.ts";
 import {
@@ -13,10 +14,9 @@ import {
 import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
 import { createMirror, type Known } from "./mirror.ts";
-import { createTenantPools } from "./tenants.ts";
-import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
+import { createTenantPools } from "./tenants.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 const MOST_RESTORE_ROUNDS = 10;
@@ -121,7 +121,9 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
     },
 
     list: (matches, cursor, tenant) =>
-      (tenant === DEFAULT_TENANT ? listStored(redis, matches, cursor) : pools.list(matches, cursor, tenant)).catch(refuse),
+      (tenant === DEFAULT_TENANT ? listStored(redis, matches, cursor) : pools.list(matches, cursor, tenant)).catch(
+        refuse,
+      ),
 
     usage: mirror.usage,
     close: upkeep.finish,

@@ -2,7 +2,14 @@
 import { type Redis, tolerateFailure } from "../../redis/connection.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { perTenant } from "../per-tenant.ts";
-import { type ListedSession, PAGE, type PinAndChanges, RELEASE_MS, type SessionStore, type StoreLimits } from "../store.ts";
+import {
+  type ListedSession,
+  PAGE,
+  type PinAndChanges,
+  RELEASE_MS,
+  type SessionStore,
+  type StoreLimits,
+} from "../store.ts";
 import { createPools, type Pools, poolKey } from "./pools.ts";
 import { describeStored } from "./remote.ts";
 
@@ -41,7 +48,13 @@ async function listFrom(
   let [at, position] = [Number(first), firstPosition];
   const sessions: ListedSession[] = [];
   for (let seen = 0; at < sets.length && sessions.length < PAGE / 2 && seen < 20 * PAGE; ) {
-    const [next, pairs] = await redis.send<[string, string[]]>(["ZSCAN", sets[at] as string, position, "COUNT", String(PAGE)]);
+    const [next, pairs] = await redis.send<[string, string[]]>([
+      "ZSCAN",
+      sets[at] as string,
+      position,
+      "COUNT",
+      String(PAGE),
+    ]);
     const keys = pairs.filter((_, index) => index % 2 === 0);
     const found = await Promise.all(keys.map((key) => describeStored(redis, key)));
     sessions.push(...found.flat().filter(({ record }) => matches(record)));
