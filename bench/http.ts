@@ -1,13 +1,15 @@
 /** Requests a second over HTTP, each beside a bare server that takes the same requests and sends the same bytes. */
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { writeEntry } from "../src/access/file.ts";
+import { sha256Of } from "../src/access/grant.ts";
 import { PROVIDER_FORMATS } from "../src/contract/codes.ts";
 import { type Launched, launch, launchServer, postJson } from "../test/support/launch.ts";
 import { launchRedis } from "../test/support/redis.ts";
 import { prose } from "./support/corpus.ts";
 import { MODEL, scratch, sizedCatalog, TOOLS } from "./support/fixtures.ts";
 import { median, table } from "./support/report.ts";
-import { type Load, type Measured, pinToCore, requireWrk, SESSION, UNIQUE, wrk } from "./support/wrk.ts";
+import { type Load, type Measured, pinToCore, requireWrk, SESSION, TENANT, UNIQUE, wrk } from "./support/wrk.ts";
 
 const WARM_UP = 20_000;
 const ROUNDS = 7;
@@ -47,11 +49,27 @@ function inline(scale: number): Load {
   return call({ id: "kept-elsewhere", name: "Ada", files, skills });
 }
 
+/** A token for each of 1,000 tenants. */
+function accessFile(): string {
+  const entries = Array.from({ length: 1000 }, (_, index) => {
+    const tenant = `tenant-${String(index).padStart(3, "0")}`;
+    return writeEntry({
+      name: tenant,
+      sha256: sha256Of(`token-of-${tenant}`),
+      tenant,
+      agents: ["kb*"],
+      can: ["build"],
+    });
+  });
+  return join(scratch({ "access.yaml": entries.join("") }), "access.yaml");
+}
+
 /** A server that sends what promptgate answered. */
-async function imitate(kind: "floor" | "plain", gate: Launched, { path, body }: Load): Promise<Launched> {
+async function imitate(kind: "floor" | "plain", gate: Launched, { path, body, token }: Load): Promise<Launched> {
+  const headers: Record<string, string> = token ? { authorization: `Bearer ${token.replace(TENANT, "001")}` } : {};
   const filled = (text: string): string => text.replaceAll(SESSION, "000000001").replaceAll(UNIQUE, "1".repeat(15));
   const reply = await (body
-    ? postJson(gate.url + path, JSON.parse(filled(JSON.stringify(body))))
+    ? postJson(gate.url + path, JSON.parse(filled(JSON.stringify(body))), headers)
     : fetch(gate.url + filled(path)));
   const file = join(scratch({ reply: new Uint8Array(await reply.arrayBuffer()) }), "reply");
   return launch(process.execPath, [fileURLToPath(new URL(`servers/${kind}.ts`, import.meta.url)), file]);
@@ -76,7 +94,11 @@ async function besideFloor(title: string, loads: Record<string, Load>, withPlain
   const row = table(title, "Work", "promptgate", "Floor", "Of the floor", "p99, ms", ...(withPlain ? ["Plain"] : []));
   for (const [name, load] of Object.entries(loads)) {
     if (!name.includes(process.env.BENCH_ONLY ?? "")) continue;
-    await using gate = await launchServer(["--templates", templates]);
+    await using gate = await launchServer([
+      "--templates",
+      templates,
+      ...(load.token ? ["--access", accessFile()] : []),
+    ]);
     for (let built = 0; !load.body && built < WARM_UP; ) built += (await wrk(gate.url, call("kb20"), 1)).requests;
     await using bare = await imitate("floor", gate, load);
     await using plainServer = withPlain ? await imitate("plain", gate, load) : undefined;
@@ -89,6 +111,14 @@ async function besideFloor(title: string, loads: Record<string, Load>, withPlain
 export function warm(): Promise<void> {
   const loads = Object.fromEntries([20, 80, 800].map((kb) => [`${kb} KB`, call(`kb${kb}`)]));
   return besideFloor("Warm /build, requests a second", loads, true);
+}
+
+export function tenants(): Promise<void> {
+  return besideFloor("Warm /build at 20 KB for tenants, requests a second", {
+    "No token and no tenant": call("kb20"),
+    "1,000 tokens in the file, one of them calling": { ...call("kb20"), token: "token-of-tenant-001" },
+    "1,000 tokens, all calling in turn": { ...call("kb20"), token: `token-of-tenant-${TENANT}` },
+  });
 }
 
 export function real(): Promise<void> {

@@ -5,6 +5,7 @@ const USUAL = { warm: "http", real: "http", library: "library", day: "day", cata
 const MODULES: Record<string, string> = {
   ...USUAL,
   routes: "http",
+  tenants: "http",
   redis: "http",
   start: "catalog",
   page: "page",

@@ -5,8 +5,9 @@ function init(args)
   count = tonumber(args[3])
   local body = io.open(args[2]):read("*a")
   body = body:gsub("@UNIQUE@", "@UNIQUE_NUMBER@")
+  if body ~= "" then wrk.headers["Content-Type"] = "application/json" end
   local request = body == "" and wrk.format("GET", args[1])
-    or wrk.format("POST", args[1], { ["Content-Type"] = "application/json" }, body)
+    or wrk.format("POST", args[1], nil, body)
   local from = 1
   for at, name, after in request:gmatch("()@([%u_]+)@()") do
     parts[#parts + 1] = request:sub(from, at - 1)
@@ -22,6 +23,7 @@ function request()
   for index, part in ipairs(parts) do
     if index % 2 == 1 then filled[index] = part
     elseif part == "SESSION" then filled[index] = string.format("%09d", count % 10000)
+    elseif part == "TENANT" then filled[index] = string.format("%03d", count % 1000)
     else filled[index] = string.format("%015d", count) end
   end
   return table.concat(filled)

@@ -7,10 +7,13 @@ import { scratch } from "./fixtures.ts";
 /** In the path or the body, these stand for one of 10,000 sessions and for a number that never repeats. */
 export const SESSION = "@SESSION@";
 export const UNIQUE = "@UNIQUE@";
+/** In the token, this stands for one of 1,000 numbers. */
+export const TENANT = "@TENANT@";
 
 export interface Load {
   path: string;
   body?: object;
+  token?: string;
 }
 
 export interface Measured {
@@ -31,7 +34,7 @@ export function pinToCore(pid: number | undefined, core: number): void {
   spawnSync("taskset", ["-acp", String(core), String(pid)]);
 }
 
-export async function wrk(url: string, { path, body }: Load, seconds: number): Promise<Measured> {
+export async function wrk(url: string, { path, body, token }: Load, seconds: number): Promise<Measured> {
   const bodyFile = join(scratch({ body: body ? JSON.stringify(body) : "" }), "body");
   const script = fileURLToPath(new URL("wrk.lua", import.meta.url));
   const run = promisify(execFile)("wrk", [
@@ -40,6 +43,7 @@ export async function wrk(url: string, { path, body }: Load, seconds: number): P
     `-d${seconds}s`,
     "--timeout",
     "10s",
+    ...(token ? ["-H", `Authorization: Bearer ${token}`] : []),
     "-s",
     script,
     url,

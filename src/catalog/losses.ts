@@ -21,11 +21,16 @@ export function findLosses(before: Served, load: Load): Suspicions {
     if (!folder || last?.footprint === footprint) continue;
     const ownFolder = join(load.root, "agents", id);
     const taken = newlyInherited(before, folder, footprint, ownFolder);
-    const emptied = last ? emptiedParts(last.footprint, footprint) : [];
+    const emptied = last ? emptiedParts(last.footprint, footprint).filter((it) => !isRollback(it, last.folder)) : [];
     const losses = taken.length > 0 ? [sampleLoss(ownFolder, taken)] : emptied;
     if (losses.length > 0) byAgent.set(id, losses);
   }
   return { shared: sharedLosses(before.load, load), byAgent };
+}
+
+/** Removing the `rollout` line leaves an `agent.yaml` empty if that was all it said. */
+function isRollback(emptied: Fault, { settings: { file, value } }: AgentFolder): boolean {
+  return emptied.file === file && Object.keys(value).join() === "rollout";
 }
 
 function sharedLosses(before: Load, load: Load): Fault[] {

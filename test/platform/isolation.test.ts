@@ -42,6 +42,9 @@ const STEPS = await fc.sample(
   { seed: 16, numRuns: 1200 },
 );
 
+/** Dollars reach Redis in batches, and the last bit of a sum depends on where those end. */
+const rounded = (body) => JSON.parse(JSON.stringify(body, (_, it) => (typeof it === "number" ? Math.fround(it) : it)));
+
 /** Runs the steps of these tenants on a new service, whose catalog has no agent of any other. */
 async function repliesOf(tenants, options) {
   let now = Date.UTC(2027, 0, 1);
@@ -70,7 +73,7 @@ async function repliesOf(tenants, options) {
     if (tenant === undefined && operation === "stats") body.tenants = [];
     // Redis walks its keys in an order of its own.
     if (tenant === undefined) body.sessions?.sort((a, b) => (a.key < b.key ? -1 : 1));
-    replies.get(tenant).push({ operation, status, body });
+    replies.get(tenant).push({ operation, status, body: rounded(body) });
   }
   return replies;
 }

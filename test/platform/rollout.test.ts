@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { describeRedis, eventually, startRedis } from "../sessions/harness.ts";
 import { openGate, tempFolder, writeFiles } from "../support/catalog.ts";
+import { CLI } from "../support/launch.ts";
 import { allText } from "../support/prompts.ts";
 import { MODEL, openPlatform, USAGE } from "./harness.ts";
 
@@ -64,7 +66,6 @@ it("moves a share of 10,000 sessions by updates, the same on each replica, and t
   await edit({ "agents/support/agent.yaml": "# No rollout." });
   expect(await round()).toEqual({ moved: new Set(), updated: half.moved.size, whole: 0 });
   expect(await pins()).toBe(pinned);
-  console.log("FIG", tenth.moved.size, half.moved.size);
 }, 120_000);
 
 it("chooses by tenant and key, and leaves calls without a key until all have moved", async () => {
@@ -150,6 +151,30 @@ describe("a rollout with a fault", () => {
     await gate.reload();
     expect(await builtFrom()).toBe("support");
   });
+});
+
+it("follows the share while it runs, and rolls back when removing the line leaves agent.yaml empty", async () => {
+  const { gate, templates } = await open(line(0), { watch: true });
+  const builtFrom = async () => (await gate.build({ agent: "support", sessionKey: "k" })).builtFrom;
+  writeFiles(templates, line(1));
+  await eventually(builtFrom).toBe("support-next");
+  writeFiles(templates, { "agents/support/agent.yaml": "" });
+  await eventually(builtFrom).toBe("support");
+});
+
+it("shows in `promptgate diff`, and in a preview for a tenant's session", async () => {
+  const run = (...args) => execFileSync(process.execPath, [CLI, ...args], { encoding: "utf8" });
+  const { gate, templates } = await open(line(0.5));
+  expect(run("diff", tempFolder(FILES), templates)).toContain("Rollout of support: none -> 0.5 from support-next");
+  const sides = await Promise.all(
+    ["a", "b", "c", "d", "e", undefined].map(async (tenant) => [
+      tenant,
+      (await gate.preview({ agent: "support", tenant, sessionKey: "k" })).builtFrom,
+    ]),
+  );
+  const [tenant, builtFrom] = sides.find(([, side]) => side !== sides.at(-1)[1]);
+  const flags = ["--templates", templates, "--agent", "support", "--session-key", "k", "--tenant", tenant, "--json"];
+  expect(JSON.parse(run("preview", ...flags)).builtFrom).toBe(builtFrom);
 });
 
 it("serves a token that may not ask for the other agent", async () => {

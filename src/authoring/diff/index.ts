@@ -3,6 +3,7 @@ import { type LayerName, MODES, type Mode } from "../../contract/codes.ts";
 import type { Agent } from "../../engine/agent.ts";
 import { fingerprint } from "../../engine/digest.ts";
 import { FALLBACK } from "../../engine/models.ts";
+import type { Rollout } from "../../engine/rollout.ts";
 import { byCodePoint } from "../../engine/text.ts";
 import { type Change, type ChangeLog, createChangeLog, type DiffCase } from "./changes.ts";
 import { editedAliases, editedSections, type Pair } from "./edits.ts";
@@ -27,12 +28,16 @@ export interface Refusal extends DiffCase {
   message: string;
 }
 
+export type RolloutLine = Pick<Rollout, "to" | "share">;
+
 export interface CatalogDiff {
   agents: Names;
   roles: Names;
   variants: Names;
   /** Agents that get another mode when a request names none. */
   defaultModes: { agent: string; before: Mode; after: Mode }[];
+  /** Agents whose rollout begins, ends or changes. Null is no rollout. */
+  rollouts: { agent: string; before: RolloutLine | null; after: RolloutLine | null }[];
   changes: Change[];
   /** For each agent, mode and variant, the simplest request whose prefix changes. */
   cold: ColdPrefix[];
@@ -69,12 +74,19 @@ export function diffCatalogs(oldFolder: string, newFolder: string): CatalogDiff 
     defaultModes: touched
       .map(([old, agent]) => ({ agent: agent.id, before: old.mode ?? "full", after: agent.mode ?? "full" }))
       .filter(({ before, after }) => before !== after),
+    rollouts: [...after.agents.keys()]
+      .map((agent) => ({ agent, before: lineOf(before.rollouts.get(agent)), after: lineOf(after.rollouts.get(agent)) }))
+      .filter(({ before, after }) => fingerprint(before) !== fingerprint(after)),
     changes: log.list(),
     cold: compared.flatMap(({ cold }) => cold),
     refused: compared.flatMap(({ refused }) => refused),
     later: touched.flatMap(laterEdits),
     tried,
   };
+}
+
+function lineOf(rollout: Rollout | undefined): RolloutLine | null {
+  return rollout ? { to: rollout.to, share: rollout.share } : null;
 }
 
 function compareAgent(

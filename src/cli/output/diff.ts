@@ -1,4 +1,4 @@
-import type { CatalogDiff, Change, ColdPrefix, DiffCase } from "../../authoring/diff/index.ts";
+import type { CatalogDiff, Change, ColdPrefix, DiffCase, RolloutLine } from "../../authoring/diff/index.ts";
 import { listNames } from "../../contract/error.ts";
 import { table } from "./table.ts";
 import { inertLine, inertText, paint, type Style } from "./terminal.ts";
@@ -9,9 +9,13 @@ const LINE_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cya
 export function diffReport(diff: CatalogDiff): string[][] {
   const { changes, cold, tried } = diff;
   const variantsIn = (names: string[]): string => (names.length === tried.length ? "all" : listNames(names));
+  const unchanged =
+    diff.rollouts.length > 0
+      ? "No prefix changes, but for the sessions that change sides in a rollout."
+      : "No existing prefix changes, and no prefix cache goes cold.";
   const verdict =
     cold.length === 0
-      ? "No existing prefix changes, and no prefix cache goes cold."
+      ? unchanged
       : `${counted(changes.length, "change")}. The cache goes cold for ${counted(cold.length, "combination")} of agent, mode and variant.`;
   return [
     notices(diff).map(inertLine),
@@ -27,12 +31,14 @@ function notices(diff: CatalogDiff): string[] {
     ...diff[kind].removed.map((name) => `Removed ${kind.slice(0, -1)}: ${name}`),
   ]);
   const modes = diff.defaultModes.map((it) => `Default mode of ${it.agent}: ${it.before} -> ${it.after}`);
+  const moved = (line: RolloutLine | null): string => (line ? `${line.share} from ${line.to}` : "none");
+  const rollouts = diff.rollouts.map((it) => `Rollout of ${it.agent}: ${moved(it.before)} -> ${moved(it.after)}`);
   const later = groupBy(diff.later, ({ layer, section }) => `${layer} ${section}`).map((group) => {
     const [{ layer, section }] = group;
     return `Edited after the prefix: ${section} (${layer} layer) of ${listNames(group.map(({ agent }) => agent))}`;
   });
   const refused = diff.refused.map((it) => `Now refused (${previewFlags(it)}): ${it.message}`);
-  return [...names, ...modes, ...later, ...refused];
+  return [...names, ...modes, ...rollouts, ...later, ...refused];
 }
 
 function changeLines({ section, patch, agents, modes, example }: Change, variants: string): string[] {
