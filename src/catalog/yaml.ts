@@ -28,6 +28,9 @@ export function parseYaml<T extends z.ZodType>({ file, text }: SourceFile, schem
 
   const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "error" });
   const [broken] = document.errors;
+  const tab = broken && /^ *\t/m.exec(text);
+  if (tab && Math.abs(lineAt(text, tab.index) - lineAt(text, broken.pos[0])) <= 1)
+    throw fault(file, lineAt(text, tab.index), "is not valid YAML: indent with spaces, and not with a tab");
   if (broken) throw fault(file, lineAt(text, broken.pos[0]), `is not valid YAML: ${broken.message}`);
 
   let input: unknown;

@@ -39,6 +39,7 @@ it.each([
   [ENTRY.replace(HASH, sha256Of("")), /:2: .*empty token/],
   [ENTRY + ENTRY.replace("name: acme", "name: twin"), /:7: twin has the same token as acme/],
   [ENTRY.replace(HASH, sha256Of("whole")), /:2: acme has the same token as PROMPTGATE_TOKEN/],
+  [ENTRY.replaceAll("\n  ", "\n\t"), /:2: .*not with a tab/],
   [`tokens:\n${ENTRY}`, /must be a list/],
   [ENTRY.replace("[build]", `[pg_${"A".repeat(43)}]`), /"pg_…" is not one of/],
 ])("refuses a faulty file, and names the line: %#", (text, message) => {
