@@ -160,7 +160,9 @@ describe("while the service is down", () => {
     const { client, line } = await connect();
     const neighbour = { ...chat, sessionKey: `${chat.sessionKey}2` };
     for (const request of [chat, neighbour]) await client.build(request);
-    await client[method](chat.sessionKey, "minimal");
+    await (method === "pinSession"
+      ? client.pinSession(chat.sessionKey, "minimal")
+      : client.releaseSession(chat.sessionKey));
     line.fault = "down";
     await expect(client.build(chat)).rejects.toMatchObject({ code: "unreachable" });
     expect(await client.build(neighbour)).toMatchObject({ stale: true });

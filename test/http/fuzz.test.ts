@@ -38,6 +38,7 @@ const LIKELY = {
   role: ["explorer", "general", null, null],
   parent: [KEYS[0], null, null, null],
   known: [null],
+  tenant: ["acme", "a:b"],
   omit: ["style", "identity"],
   sessionKey: KEYS,
   key: KEYS,
@@ -78,7 +79,8 @@ it.each(operations)(
   "answers whatever is sent to %s %s with its own schema, or a coded 4xx",
   async (method, path, operation) => {
     const { app, post } = await openApp();
-    await post("/build", { agent: "assistant", sessionKey: KEYS[0] });
+    for (const tenant of [undefined, ...LIKELY.tenant])
+      await post("/build", { agent: "assistant", tenant, sessionKey: KEYS[0] });
     const parameters = operation.parameters ?? [];
     const body = operation.requestBody?.content["application/json"].schema;
     const calls = fc.record({
