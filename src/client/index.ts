@@ -45,17 +45,17 @@ export function createClient(options: ClientOptions): Client {
     resolve: (request) => call("POST", "/resolve-mode", request),
     build: build as Client["build"],
     preview: (request) => call("POST", "/preview", request),
-    getSession: async (key) => call("GET", sessionPath(key)),
+    getSession: async (key, query = {}) => call("GET", withQuery(sessionPath(key), query)),
 
-    async pinSession(key, mode) {
-      const session = await call<SessionReply>("PUT", sessionPath(key), { mode });
-      rules.forget(key);
+    async pinSession(key, mode, query = {}) {
+      const session = await call<SessionReply>("PUT", withQuery(sessionPath(key), query), { mode });
+      rules.forget({ tenant: query.tenant, sessionKey: key });
       return session;
     },
 
-    async releaseSession(key) {
-      await call("DELETE", sessionPath(key));
-      rules.forget(key);
+    async releaseSession(key, query = {}) {
+      await call("DELETE", withQuery(sessionPath(key), query));
+      rules.forget({ tenant: query.tenant, sessionKey: key });
     },
 
     listSessions: (query = {}) => call("GET", withQuery("/sessions", query)),

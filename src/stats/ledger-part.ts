@@ -17,10 +17,17 @@ export interface LedgerPart {
   since(): number | undefined;
 }
 
+interface PartOptions {
+  replica: string;
+  since: number;
+  /** How long Redis keeps the key after its last write. Undefined is for ever. */
+  keptSeconds: number | undefined;
+}
+
 const MOST_ROUNDS = 20;
 const RECEIPTS_KEPT = 200;
 
-export function openLedgerPart(redis: Redis, key: string, replica: string, since: number): LedgerPart {
+export function openLedgerPart(redis: Redis, key: string, { replica, since, keptSeconds }: PartOptions): LedgerPart {
   let unsent = createLedger(since);
   let batch: { number: number; entries: Entries } | undefined;
   let batches = 0;
@@ -39,7 +46,7 @@ export function openLedgerPart(redis: Redis, key: string, replica: string, since
 
   async function write(next: Shared): Promise<boolean> {
     const text = JSON.stringify(next);
-    if (!(await swapText(redis, key, digest, text))) return false;
+    if (!(await swapText(redis, key, digest, text, keptSeconds))) return false;
     shared = next;
     digest = hash("sha1", text);
     return true;

@@ -1,5 +1,6 @@
 /** Each replica counts in memory, and adds its counts to a shared ledger in batches. In a cluster that is split by agent. */
 import { randomUUID } from "node:crypto";
+import { DEFAULT_TENANT } from "../contract/caller.ts";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
 import { finishAll } from "../redis/failure.ts";
@@ -9,6 +10,7 @@ import { shareEvidence } from "./evidence.ts";
 import { createLedger, type Ledger, nameIn, recordBuild, recordReport } from "./ledger.ts";
 import { type LedgerPart, openLedgerPart } from "./ledger-part.ts";
 import { sumOf } from "./merge.ts";
+import { TENANT_KEPT_SECONDS } from "./roster.ts";
 import { FORMAT } from "./shared.ts";
 import type { StatsStore } from "./store.ts";
 
@@ -17,23 +19,26 @@ const KEY = `promptgate:stats:${FORMAT}`;
 const FORMAT_1_KEY = "promptgate:stats:1";
 const EVERY_MS = 2000;
 
-export function createRedisStats(redis: Redis, since: number): StatsStore {
+export function createRedisStats(redis: Redis, since: number, tenant = DEFAULT_TENANT): StatsStore {
+  const isDefault = tenant === DEFAULT_TENANT;
+  const [ledgerKey, keptSeconds] = isDefault ? [KEY] : [`${KEY}:${tenant}`, TENANT_KEPT_SECONDS];
+  const olderKeys = isDefault ? [FORMAT_1_KEY] : [];
   const replica = randomUUID();
   const own = createLedger(since);
   const parts = new Map<string, LedgerPart>();
   let readers = 0;
 
   const partAt = (key: string): LedgerPart =>
-    parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, replica, since));
-  const allParts = (): LedgerPart[] => [FORMAT_1_KEY, ...partsOf(redis, KEY)].map(partAt);
+    parts.getOrInsertComputed(key, () => openLedgerPart(redis, key, { replica, since, keptSeconds }));
+  const allParts = (): LedgerPart[] => [...olderKeys, ...partsOf(redis, ledgerKey)].map(partAt);
 
   /** A flood of inline agents goes under one name, so it fills one part and not all of them. */
   function unsentFor({ agent, inline }: AccountName): Ledger {
-    return partAt(partFor(redis, KEY, nameIn(own, agent, inline))).unsent();
+    return partAt(partFor(redis, ledgerKey, nameIn(own, agent, inline))).unsent();
   }
 
   const chore = startChore(EVERY_MS, () => finishAll(allParts().map((part) => part.exchange(readers > 0))));
-  const evidence = shareEvidence(redis);
+  const evidence = shareEvidence(redis, tenant);
 
   return {
     own,

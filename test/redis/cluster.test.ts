@@ -155,6 +155,27 @@ describeRedis("on a cluster", () => {
     expect((await listAll(a.sessions.list, (await single.sessions.list({})).cursor)).keys).toEqual(keys);
   });
 
+  it("each tenant's sessions and stats are found on every shard, and a frozen one makes its listing partial", async () => {
+    const [writer, reader] = [
+      await openGate(undefined, { redis: cluster.url }),
+      await openGate(undefined, { redis: cluster.url }),
+    ];
+    // A tenant's name may look like the number of a part.
+    const keys = { 1: keysUpTo(150).sort(), 2: ["cron:{x}"] };
+    for (const [tenant, own] of Object.entries(keys))
+      for (const sessionKey of own) await writer.build({ tenant, agent: "coder", sessionKey });
+    await writer.build({ agent: "coder", sessionKey: "default" });
+    const listOf = (tenant?: string) => listAll((query) => reader.listSessions({ ...query, tenant }));
+    await eventually(() => listOf("1")).toEqual({ keys: keys[1], partial: false });
+    await eventually(() => listOf("2")).toEqual({ keys: keys[2], partial: false });
+    await eventually(() => listOf()).toEqual({ keys: ["default"], partial: false });
+    await eventually(() => reader.stats({ tenant: "1" })).toMatchObject({ modes: { full: { builds: 150 } } });
+    await eventually(() => reader.stats()).toMatchObject({ modes: { full: { builds: 1 } }, tenants: ["1", "2"] });
+
+    freeze(2);
+    await eventually(() => listOf("1")).toEqual({ keys: expect.arrayContaining([expect.any(String)]), partial: true });
+  });
+
   it("a record with braces in its key, copied in from one Redis, is found, and stays released", async () => {
     const [server, key] = [await startRedis(), "{acme}:1"];
     await (await openReplica(server.url)).write(key, pinned("task"));

@@ -6,6 +6,7 @@ import type { KeyFacts } from "../../engine/session-key.ts";
 import { lua, type Redis } from "../../redis/connection.ts";
 import { finishAll, tolerateFailure } from "../../redis/failure.ts";
 import { partFor, partsOf } from "../../redis/spread.ts";
+import { mostPinsOf, roomOf } from "../per-tenant.ts";
 import { RELEASE_MS, type StoreLimits } from "../store.ts";
 import { hashOf } from "./names.ts";
 import type { Stored } from "./remote.ts";
@@ -57,18 +58,25 @@ for i = 1, #ARGV, 2 do
 end
 `);
 
-export function createPools(redis: Redis, { maxPins, pinTtlSeconds }: StoreLimits): Pools {
+export function poolKey(name: string, tenant: string): string {
+  return `promptgate:pool:${name}${tenant && `:${tenant}`}`;
+}
+
+export function createPools(redis: Redis, limits: StoreLimits, tenant: string): Pools {
+  const [maxPins, { pinTtlSeconds }] = [mostPinsOf(tenant, limits), limits];
   const lifetime = Math.max(Math.ceil(pinTtlSeconds * 1000), RELEASE_MS);
   const createPool = (name: string, most: number, drops: Pool["drops"]): Pool => ({
-    key: `promptgate:pool:${name}`,
+    key: poolKey(name, tenant),
     most,
     drops,
     unsent: new Map(),
   });
   const chats = createPool("chats", maxPins, "pin");
   const background = createPool("background", maxPins, "pin");
-  const releases = createPool("releases", MOST_RELEASES, "release");
-  const bulk = BULK_CLASSES_KIB.map((size) => createPool(`bulk-${size}k`, KIB_PER_CLASS / size, "bulk"));
+  const releases = createPool("releases", roomOf(tenant, MOST_RELEASES), "release");
+  const bulk = BULK_CLASSES_KIB.map((size) =>
+    createPool(`bulk-${size}k`, roomOf(tenant, KIB_PER_CLASS / size), "bulk"),
+  );
 
   function queue(pool: Pool, key: string, at: number | null): void {
     const unsent = pool.unsent.getOrInsertComputed(partFor(redis, pool.key, key), () => new Map());

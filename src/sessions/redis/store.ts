@@ -1,5 +1,6 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import type { KeyFacts } from "../../engine/session-key.ts";
 import type { Redis } from "../../redis/connection.ts";
 import { tolerateFailure } from "../../redis/failure.ts";
@@ -15,16 +16,16 @@ import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
 import { listStored } from "./listing.ts";
 import { createMirror, type Known } from "./mirror.ts";
-import { createPools } from "./pools.ts";
 import { fetchHead, fetchStored, type Life, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
+import { createTenantPools } from "./tenants.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 const MOST_RESTORE_ROUNDS = 10;
 
 export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStore {
   const mirror = createMirror(limits);
-  const pools = createPools(redis, limits);
+  const pools = createTenantPools(redis, limits);
   const upkeep = startUpkeep(redis, mirror, pools, async (key) => {
     const known = mirror.recall(key);
     if (known) await reconcile(key, known.record && known);
@@ -121,7 +122,12 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       return won;
     },
 
-    list: (matches, cursor) => listStored(redis, matches, cursor).catch(refuse),
+    async list(matches, cursor, tenant) {
+      // A named tenant is listed from its pools. A full Redis takes nothing more, and can still be listed.
+      if (tenant !== DEFAULT_TENANT) await pools.flushTenant(tenant).catch(tolerateFailure);
+      return listStored(redis, matches, cursor, tenant).catch(refuse);
+    },
+
     usage: mirror.usage,
     close: upkeep.finish,
   };
