@@ -14,6 +14,9 @@ const MODULES: Record<string, string> = {
   prefixes: "memory",
   padded: "memory",
   replicas: "replicas",
+  cluster: "failovers",
+  sentinel: "failovers",
+  capacity: "capacity",
 };
 
 const asked = process.argv.slice(2);

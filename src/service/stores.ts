@@ -13,7 +13,7 @@ export interface StoreOptions {
   /** The same for each named tenant. */
   tenantPins?: number;
   pinTtlSeconds?: number;
-  /** A `redis://` or `rediss://` URL, to share sessions and stats with other processes. */
+  /** The URL of a Redis, a cluster or a set of Sentinels, to share sessions and stats with other processes. */
   redis?: string;
   /** Called when Redis is reached or lost, or refuses a command. */
   onRedis?(event: RedisEvent): void;

@@ -1,6 +1,7 @@
 /** The names of the tenants that any replica has built for. Each has a ledger of its own in Redis. */
 import { startChore } from "../redis/chore.ts";
-import { lua, type Redis, tolerateFailure } from "../redis/connection.ts";
+import { lua, type Redis } from "../redis/connection.ts";
+import { tolerateFailure } from "../redis/failure.ts";
 
 /** How long Redis keeps a named tenant's stats after its last call. */
 export const TENANT_KEPT_SECONDS = 90 * 24 * 3600;

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { splitName, storedName } from "../../src/engine/stored-name.ts";
-import { describeRedis, eventually, startRedis } from "../sessions/harness.ts";
+import { describeRedis, eventually, sharedCluster, startRedis } from "../sessions/harness.ts";
 import { openGate } from "../support/catalog.ts";
 import { megabytesKeptBy } from "../support/heap.ts";
 import { numberedLines } from "../support/prompts.ts";
@@ -180,6 +180,26 @@ describeRedis("in Redis", () => {
     const other = await openGate(undefined, { redis: redis.url });
     const modesOf = async (tenant) => (await other.listSessions({ tenant })).sessions.map(({ mode }) => mode);
     await eventually(() => Promise.all(["a", "b", undefined].map(modesOf))).toEqual([["task"], [], ["minimal"]]);
+  });
+});
+
+describeRedis("in a Redis cluster", () => {
+  const cluster = sharedCluster();
+  describeStore(async () => ({ redis: cluster.url }));
+
+  it("keeps stats apart, and lists what it can of a tenant's sessions while a shard is frozen", async () => {
+    const gate = await openGate(undefined, { redis: cluster.url });
+    for (let n = 0; n < 30; n++) await gate.build({ agent: { id: `bot-${n}` }, tenant: "a", sessionKey: `{k}${n}` });
+    await gate.build({ agent: "coder" });
+    const other = await openGate(undefined, { redis: cluster.url });
+    const buildsOf = async (tenant) => (await other.stats({ tenant })).modes.full.builds;
+    await eventually(() => Promise.all(["a", "b", undefined].map(buildsOf))).toEqual([30, 0, 1]);
+    await eventually(async () => (await listAll(other, "a")).keys.length).toBe(30);
+
+    cluster.primaries[0].freeze();
+    onTestFinished(cluster.primaries[0].thaw);
+    const { sessions, partial } = await other.listSessions({ tenant: "a" });
+    expect([sessions.length > 0, sessions.length < 30, partial]).toEqual([true, true, true]);
   });
 });
 
