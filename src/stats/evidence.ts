@@ -25,7 +25,7 @@ const EVERY_MS = 2000;
 /** What one run sends at most. A flood of one-off prefixes past that is left to each replica. */
 const MOST_UNSENT = 500;
 /** Every fifth run also reads what the others have added to the entries that this replica used last. */
-const REFRESH = { everyRuns: 5, entries: 100 };
+const REFRESH = { everyRuns: 5, entries: 100, entriesOfNamedTenant: 20 };
 const MOST_ROUNDS = 5;
 
 const Amount = z.number().min(0);
@@ -54,6 +54,7 @@ export function shareEvidence(redis: Redis, tenant = ""): EvidenceStore & { clos
   let unsent = new Map<string, Unsent>();
   let lastSentAt = Number.NEGATIVE_INFINITY;
   let runs = 0;
+  const refreshed = tenant ? REFRESH.entriesOfNamedTenant : REFRESH.entries;
 
   async function exchange(id: string, news: Unsent | undefined): Promise<void> {
     const key = `promptgate:evidence:1:${crc32(id) % BUCKETS}${tenant && `:${tenant}`}`;
@@ -78,7 +79,7 @@ export function shareEvidence(redis: Redis, tenant = ""): EvidenceStore & { clos
   const chore = startChore(EVERY_MS, async () => {
     const sending = unsent;
     unsent = new Map();
-    const recent = ++runs % REFRESH.everyRuns === 0 ? own.kept.keys().take(REFRESH.entries) : [];
+    const recent = ++runs % REFRESH.everyRuns === 0 ? own.kept.keys().take(refreshed) : [];
     await Promise.all([...new Set([...sending.keys(), ...recent])].map((id) => exchange(id, sending.get(id))));
   });
 
