@@ -6,6 +6,7 @@ const MODULES: Record<string, string> = {
   ...USUAL,
   adapters: "adapters",
   routes: "http",
+  tenants: "http",
   redis: "http",
   start: "catalog",
   page: "page",
@@ -14,6 +15,9 @@ const MODULES: Record<string, string> = {
   prefixes: "memory",
   padded: "memory",
   replicas: "replicas",
+  cluster: "failovers",
+  sentinel: "failovers",
+  capacity: "capacity",
 };
 
 const asked = process.argv.slice(2);

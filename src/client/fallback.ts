@@ -14,13 +14,19 @@ export interface FallbackRules {
   /** Runs `build`, and in an outage `standIn`. It throws the outage if that gives nothing. */
   guard<T>(request: BuildRequest, build: () => Promise<T>, standIn: () => T | undefined): Promise<T>;
   /** No reply from before now may stand in for this session. */
-  forget(sessionKey: string): void;
+  forget(session: Session): void;
+}
+
+type Session = Pick<BuildRequest, "tenant" | "sessionKey">;
+
+function idOf({ tenant, sessionKey }: Session): string {
+  return JSON.stringify([tenant, sessionKey]);
 }
 
 export function createFallbackRules(): FallbackRules {
   const forgotten = createRecent(2_000_000);
   const audiences = createRecent(2_000_000);
-  const forget = (sessionKey: string): void => forgotten.set(sessionKey, `${Math.random()}`);
+  const forget = (session: Session): void => forgotten.set(idOf(session), `${Math.random()}`);
 
   return {
     forget,
@@ -29,19 +35,20 @@ export function createFallbackRules(): FallbackRules {
       const { sessionKey, parent, audience } = request;
       // Only the service knows whether a parent has been restricted since.
       if (!sessionKey || parent) return undefined;
+      const id = idOf(request);
       // `shared` sticks to a session, so it bars what was built before it was said.
-      if (audience === "shared") audiences.set(sessionKey, audience);
-      else if (audience && !request.runKind && !request.mode) audiences.delete(sessionKey);
-      const marks = [forgotten.get(sessionKey), audience ?? audiences.get(sessionKey)];
+      if (audience === "shared") audiences.set(id, audience);
+      else if (audience && !request.runKind && !request.mode) audiences.delete(id);
+      const marks = [forgotten.get(id), audience ?? audiences.get(id)];
       return { ...request, context: { ...context, now: undefined }, marks };
     },
 
-    async guard({ sessionKey }, build, standIn) {
+    async guard(request, build, standIn) {
       try {
         return await build();
       } catch (error) {
         // What the service has refused must not come back in a later outage.
-        if (!isOutage(error) && typeof sessionKey === "string") forget(sessionKey);
+        if (!isOutage(error) && typeof request.sessionKey === "string") forget(request);
         const earlier = isOutage(error) ? standIn() : undefined;
         if (earlier === undefined) throw error;
         return earlier;

@@ -11,9 +11,10 @@ export function withKnownPrefixes(build: Build): Build {
   const guesses = createRecent(4_000_000);
 
   return async (request) => {
-    const { agent, mode, runKind, role, model, plan, unattended, sessionKey } = request;
+    const { tenant, agent, mode, runKind, role, model, plan, unattended, sessionKey } = request;
     // A wrong guess costs only the bytes. A new session guesses the prefix of the last request like it.
     const kind = JSON.stringify([
+      tenant,
       typeof agent === "string" ? agent : agent?.id,
       mode,
       runKind,

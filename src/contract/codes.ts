@@ -162,6 +162,7 @@ export const ERROR_STATUS = {
   "empty-prefix": 422,
   "over-budget": 422,
   "render-failed": 422,
+  "rule-broken": 422,
   internal: 500,
   overloaded: 503,
   "not-ready": 503,

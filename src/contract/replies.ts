@@ -89,6 +89,9 @@ const BuildFacts = z.strictObject({
   receipt: z.string().describe("Says what was built and when, with no text. For `after`, and for `POST /usage`."),
   continued: z.boolean().describe("`after` holds: the reply has no system text, so send what you sent before."),
   turnSections: z.array(TurnSection).describe("Where each section lies in the turn, in UTF-16 units."),
+  builtFrom: z
+    .string()
+    .describe("The agent whose files were used. In a rollout it may not be the one that was asked for."),
   revision: z.string(),
 });
 export type BuildFacts = z.infer<typeof BuildFacts>;
@@ -183,6 +186,10 @@ export type SessionReply = z.infer<typeof SessionReply>;
 export const SessionsReply = z.strictObject({
   sessions: z.array(SessionReply),
   cursor: z.string().nullable().describe("Pass it back for more. A page may be short or empty before the end."),
+  partial: z
+    .literal(true)
+    .optional()
+    .describe("A shard of the Redis cluster is out of reach, and this page passed over it."),
 });
 export type SessionsReply = z.infer<typeof SessionsReply>;
 
@@ -192,6 +199,9 @@ export const CatalogReply = z.strictObject({
   variants: z.array(z.string()),
   roles: z.array(z.string()),
   disabledTools: z.array(z.string()).describe("The tool names or capabilities that no run gets."),
+  rollouts: z
+    .array(z.strictObject({ agent: z.string(), to: z.string(), share: z.number() }))
+    .describe("The agents that build a share of their sessions from another's files."),
   warnings: z.array(Warning),
   heldBack: z
     .array(

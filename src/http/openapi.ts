@@ -76,7 +76,7 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
       },
       components: {
         securitySchemes: {
-          token: { type: "http", scheme: "bearer", description: "Needed where PROMPTGATE_TOKEN is set." },
+          token: { type: "http", scheme: "bearer", description: "Needed where PROMPTGATE_TOKEN or --access is set." },
         },
       },
       security: [{ token: [] }, {}],
@@ -89,7 +89,7 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
     },
   });
   await app.register(docsRoutes);
-  app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
+  app.get("/openapi.json", { schema: { hide: true }, config: { needs: "build" } }, () => app.swagger());
 }
 
 /** A proxy may serve us under a path that we never see, so every address here is relative. */

@@ -14,6 +14,7 @@ import {
 } from "../cache/evidence.ts";
 import { startChore } from "../redis/chore.ts";
 import type { Redis } from "../redis/connection.ts";
+import { finishAll } from "../redis/failure.ts";
 import { readableItems, readJson } from "../redis/json.ts";
 import { readText, swapText } from "../redis/text.ts";
 
@@ -25,7 +26,7 @@ const EVERY_MS = 2000;
 /** What one run sends at most. A flood of one-off prefixes past that is left to each replica. */
 const MOST_UNSENT = 500;
 /** Every fifth run also reads what the others have added to the entries that this replica used last. */
-const REFRESH = { everyRuns: 5, entries: 100 };
+const REFRESH = { everyRuns: 5, entries: 100, entriesOfNamedTenant: 20 };
 const MOST_ROUNDS = 5;
 
 const Amount = z.number().min(0);
@@ -49,14 +50,15 @@ interface Unsent {
   rest: Evidence;
 }
 
-export function shareEvidence(redis: Redis): EvidenceStore & { close(): Promise<void> } {
+export function shareEvidence(redis: Redis, tenant = ""): EvidenceStore & { close(): Promise<void> } {
   const own = createEvidenceStore();
   let unsent = new Map<string, Unsent>();
   let lastSentAt = Number.NEGATIVE_INFINITY;
   let runs = 0;
+  const refreshed = tenant ? REFRESH.entriesOfNamedTenant : REFRESH.entries;
 
   async function exchange(id: string, news: Unsent | undefined): Promise<void> {
-    const key = `promptgate:evidence:1:${crc32(id) % BUCKETS}`;
+    const key = `promptgate:evidence:1:${crc32(id) % BUCKETS}${tenant && `:${tenant}`}`;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const { digest, text } = await readText(redis, key);
       const bucket = new Map(readJson(Bucket, text));
@@ -78,8 +80,8 @@ export function shareEvidence(redis: Redis): EvidenceStore & { close(): Promise<
   const chore = startChore(EVERY_MS, async () => {
     const sending = unsent;
     unsent = new Map();
-    const recent = ++runs % REFRESH.everyRuns === 0 ? own.kept.keys().take(REFRESH.entries) : [];
-    await Promise.all([...new Set([...sending.keys(), ...recent])].map((id) => exchange(id, sending.get(id))));
+    const recent = ++runs % REFRESH.everyRuns === 0 ? own.kept.keys().take(refreshed) : [];
+    await finishAll([...new Set([...sending.keys(), ...recent])].map((id) => exchange(id, sending.get(id))));
   });
 
   return {

@@ -6,8 +6,11 @@ import { readableItems, readJson } from "../redis/json.ts";
 import { SUMS, type Sums } from "./accounts.ts";
 import type { Entries } from "./merge.ts";
 
-/** Raise it for any change that an older replica would misread. A new figure needs only a default. */
-export const FORMAT = 1;
+/**
+ * Raise it for any change that an older replica would misread, and for new figures, which it would drop when it writes.
+ * Give those a default, since the ledgers of older formats are still read.
+ */
+export const FORMAT = 2;
 
 export interface Shared extends Entries {
   since: number;
@@ -68,6 +71,7 @@ const Shared: z.ZodType<Shared> = z.object({
     z.object({
       agent: z.string(),
       inline: z.boolean(),
+      rollout: z.object({ to: z.string(), moved: z.boolean() }).optional(),
       mode: z.enum(MODES),
       runKind: z.enum(RUN_KINDS),
       model: z.string().nullable(),
