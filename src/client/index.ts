@@ -55,16 +55,16 @@ export function createClient(options: ClientOptions): Client {
     resolve: (request) => call("POST", "/resolve-mode", request),
     build: build as Client["build"],
     preview: (request) => call("POST", "/preview", request),
-    getSession: async (key, query = {}) => call("GET", withQuery(sessionPath(key), query)),
+    getSession: (key, query = {}) => call("GET", sessionPath(key, query)),
 
     async pinSession(key, mode, query = {}) {
-      const session = await call<SessionReply>("PUT", withQuery(sessionPath(key), query), { mode });
+      const session = await call<SessionReply>("PUT", sessionPath(key, query), { mode });
       rules.forget({ tenant: query.tenant, sessionKey: key });
       return session;
     },
 
     async releaseSession(key, query = {}) {
-      await call("DELETE", withQuery(sessionPath(key), query));
+      await call("DELETE", sessionPath(key, query));
       rules.forget({ tenant: query.tenant, sessionKey: key });
     },
 

@@ -78,12 +78,12 @@ export function withQuery(path: string, query: Record<string, string | undefined
   return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
 }
 
-export function sessionPath(key: string): string {
-  // A URL drops these segments however they are escaped, and the call would reach another route.
-  if (/^\.{0,2}$/.test(key)) {
-    const issue = { path: "key", message: `${JSON.stringify(key)} cannot be put in a URL` };
-    throw new PromptgateClientError("invalid-request", `key: ${issue.message}`, { status: 400, issues: [issue] });
-  }
+/**
+ * A URL drops the segments `.` and `..` however they are escaped, and many proxies decode a slash and then resolve the
+ * path. The call would reach another session or another route, so such a key goes in the query.
+ */
+export function sessionPath(key: string, query: Record<string, string | undefined>): string {
+  if (/^\.{0,2}$|[/\\]/.test(key)) return withQuery("/session", { ...query, key });
   // Half a surrogate pair becomes U+FFFD, as it does in a body.
-  return `/sessions/${encodeURIComponent(key.replace(/\p{Surrogate}/gu, "\uFFFD"))}`;
+  return withQuery(`/sessions/${encodeURIComponent(key.replace(/\p{Surrogate}/gu, "\uFFFD"))}`, query);
 }

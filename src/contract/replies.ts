@@ -166,7 +166,8 @@ export const SessionReply = z.strictObject({
   agent: z.string().nullable().describe("Null until a call uses a manual pin."),
   runKind: z.enum(RUN_KINDS).nullable(),
   pinnedAt: Time,
-  lastUsedAt: Time,
+  lastUsedAt: Time.nullable().describe("Setting a pin is no use, so this is null until a call uses the key."),
+  expiresAt: Time.describe("Unless the session is used, or its pin is set, before then."),
   changes: z
     .array(
       z.strictObject({

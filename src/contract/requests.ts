@@ -115,7 +115,11 @@ export type TenantQuery = z.infer<typeof TenantQuery>;
 
 export const PinRequest = z.strictObject({ mode: ModeField });
 
+/** For a key that a path cannot carry. Browsers and proxies resolve `..`, and many proxies decode `%2F`. */
+export const SessionQuery = TenantQuery.extend(SessionParams.shape);
+
 export const SessionsQuery = TenantQuery.extend({
+  q: Text.max(LIMITS.keyLength).optional().describe("Any part of the key, in any case."),
   agent: Name.optional(),
   mode: ModeField.optional(),
   cursor: z

@@ -10,6 +10,8 @@ export interface Pin {
   agent: string | null;
   runKind: RunKind | null;
   pinnedAt: number;
+  /** In a manual pin: the last use of the session before it was set. A store knows only when a record was last touched. */
+  usedBefore?: number;
 }
 
 export interface ModeChoice {
@@ -75,6 +77,19 @@ function staleness(pinned: Mode, { agent: { mode: agentMode } }: Call): Warning[
   return [{ code: "pin-stale", message }];
 }
 
-export function manualPin(mode: Mode, held: Pin | undefined, now: number): Pin {
-  return { mode, source: "manual", agent: held?.agent ?? null, runKind: held?.runKind ?? null, pinnedAt: now };
+/** `touchedAt` is when the session that holds `held` was last used or written. */
+export function manualPin(mode: Mode, held: Pin | undefined, touchedAt: number, now: number): Pin {
+  const { agent = null, runKind = null } = held ?? {};
+  return { mode, source: "manual", agent, runKind, pinnedAt: now, usedBefore: held && lastUse(held, touchedAt) };
+}
+
+/** When a call last used the session, if one has. */
+export function lastUse(pin: Pin, touchedAt: number): number | undefined {
+  if (!wasOnlySet(pin, touchedAt)) return touchedAt;
+  return pin.usedBefore ?? (pin.agent === null ? undefined : touchedAt);
+}
+
+/** Nothing has touched the session since an operator set its pin. */
+export function wasOnlySet(pin: Pin | undefined, touchedAt: number): boolean {
+  return pin?.source === "manual" && touchedAt <= pin.pinnedAt;
 }

@@ -59,6 +59,7 @@ const session: SessionReply = {
   runKind: "cron",
   pinnedAt: "2027-01-02T00:00:00.000Z",
   lastUsedAt: "2027-01-02T09:00:00.000Z",
+  expiresAt: "2027-01-03T09:00:00.000Z",
   changes: [],
 };
 

@@ -29,6 +29,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
   }
 
   return {
+    pinTtlSeconds: limits.pinTtlSeconds,
     peek: async (key) => table.peek(key) ?? vacant(key),
     peekParent: async (key) => table.peek(key) ?? vacant(key),
     use: async (key, now) => table.use(key, now) ?? vacant(key),
@@ -36,7 +37,7 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
     overrule: async (key, seen, record, now) => write(key, seen, record, now),
 
     /** In order of key, since the order of use shifts between one page and the next. */
-    async list(matches, cursor, tenant) {
+    async list(wanted, cursor, tenant) {
       const after = cursor === undefined ? "" : readCursor(cursor, /^after (.+)$/s);
       const page: ListedSession[] = [];
       let more = false;
@@ -47,9 +48,9 @@ export function createMemoryStore(limits: StoreLimits): SessionStore {
         bound = more ? page.at(-1)?.key : undefined;
       };
       table.forEach((entry, key) => {
-        if (!entry.pin || key <= after || (bound !== undefined && key > bound)) return;
+        if (!entry.pin || key <= after || (bound !== undefined && key > bound) || !wanted.name(key)) return;
         const record = { pin: entry.pin, changes: entry.changes };
-        if (matches(record) && page.push({ key, record, lastUsedAt: entry.lastUsedAt }) > 4 * PAGE) trim();
+        if (wanted.record(record) && page.push({ key, record, lastUsedAt: entry.lastUsedAt }) > 4 * PAGE) trim();
       }, tenant);
       trim();
       return { sessions: page, cursor: bound === undefined ? null : writeCursor(`after ${bound}`) };

@@ -4,7 +4,7 @@ import type { Mode } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { SessionReply, SessionsReply } from "../contract/replies.ts";
 import type { SessionsQuery } from "../contract/requests.ts";
-import { manualPin, type Pin } from "../engine/pins.ts";
+import { lastUse, manualPin, type Pin } from "../engine/pins.ts";
 import { type KeyFacts, keyIn } from "../engine/session-key.ts";
 import { splitName } from "../engine/stored-name.ts";
 import {
@@ -47,16 +47,32 @@ export function createSessions(
   async function overrule<T extends SessionRecord | undefined>(
     key: KeyFacts,
     now: number,
-    change: (held: SessionRecord | undefined) => T,
+    change: (held: Slot) => T,
   ): Promise<T> {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const slot = await read(key);
       if (isHidden(slot.record?.pin))
         throw new PromptgateError("forbidden", "This session is of an agent that the token does not open.");
-      const record = change(slot.record);
+      const record = change(slot);
       if (await store.overrule(key, slot, record, now)) return record;
     }
     throw tooBusy();
+  }
+
+  function describe({ key, record: { pin, changes }, lastUsedAt: touchedAt }: ListedSession): SessionReply {
+    const { mode, source, agent, runKind, pinnedAt } = pin;
+    const usedAt = lastUse(pin, touchedAt);
+    return {
+      key,
+      mode,
+      source,
+      agent,
+      runKind,
+      pinnedAt: time(pinnedAt),
+      lastUsedAt: usedAt === undefined ? null : time(usedAt),
+      expiresAt: time(touchedAt + store.pinTtlSeconds * 1000),
+      changes: changes.map((change) => ({ ...change, changed: [...change.changed], at: time(change.at) })),
+    };
   }
 
   return {
@@ -69,37 +85,36 @@ export function createSessions(
 
     async pin(key, mode) {
       const now = clock();
-      const record = await overrule(keyIn(tenant, key), now, (held) => ({
+      const record = await overrule(keyIn(tenant, key), now, ({ record: held, lastUsedAt }) => ({
         ...(held ?? NO_RECORD),
-        pin: manualPin(mode, held?.pin, now),
+        pin: manualPin(mode, held?.pin, lastUsedAt, now),
       }));
       return describe({ key, record, lastUsedAt: now });
     },
 
     async release(key) {
       // A release frees the mode. The same people still read the session.
-      await overrule(keyIn(tenant, key), clock(), (held) =>
+      await overrule(keyIn(tenant, key), clock(), ({ record: held }) =>
         held?.shared ? { ...NO_RECORD, shared: true } : undefined,
       );
     },
 
-    async list({ agent, mode, cursor }) {
-      const matches = ({ pin }: PinAndChanges): boolean =>
+    async list({ q, agent, mode, cursor }) {
+      // Upper case, because a Greek sigma has two lower cases.
+      const part = q?.toUpperCase();
+      const name = (stored: string): boolean => !part || splitName(stored).key.toUpperCase().includes(part);
+      const record = ({ pin }: PinAndChanges): boolean =>
         !isHidden(pin) && (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
-      const page = await store.list(matches, cursor, tenant);
+      const page = await store.list({ name, record }, cursor, tenant);
       const sessions = page.sessions.map((session) => describe({ ...session, key: splitName(session.key).key }));
       return { sessions, cursor: page.cursor, ...(page.partial && { partial: true }) };
     },
   };
 }
 
-function describe({ key, record: { pin, changes }, lastUsedAt }: ListedSession): SessionReply {
-  const time = (at: number): string => new Date(at).toISOString();
-  return {
-    key,
-    ...pin,
-    pinnedAt: time(pin.pinnedAt),
-    lastUsedAt: time(lastUsedAt),
-    changes: changes.map((change) => ({ ...change, changed: [...change.changed], at: time(change.at) })),
-  };
+/** An operator may give a pin a lifetime of any length, and a date has four digits for its year. */
+const LAST_MOMENT = Date.parse("9999-12-31T23:59:59.999Z");
+
+function time(at: number): string {
+  return new Date(Math.min(at, LAST_MOMENT)).toISOString();
 }

@@ -65,6 +65,13 @@ export interface ListedSession {
   lastUsedAt: number;
 }
 
+/** Which sessions to list. The key is tested first, and spares the reading of a record. */
+export interface Wanted {
+  /** Takes the name under which the session is stored. */
+  name(name: string): boolean;
+  record(record: PinAndChanges): boolean;
+}
+
 export interface StoreLimits {
   /** For the default tenant, and for each named one. */
   maxPins: number;
@@ -99,6 +106,8 @@ export function storeUnavailable(): PromptgateError {
 
 /** Keeps records by key. It knows no pin rule. */
 export interface SessionStore {
+  /** How long a record lasts after it was last used or written. */
+  pinTtlSeconds: number;
   /** Reads without changing anything. */
   peek(key: KeyFacts): Promise<Slot>;
   /** The same, for a child's parent. After an outage it first gives other replicas time to send what they held. */
@@ -110,7 +119,7 @@ export interface SessionStore {
   /** An operator's compare-and-set, which is stored or refused but never held. No record releases the key. */
   overrule(key: KeyFacts, seen: Slot, record: SessionRecord | undefined, now: number): Promise<boolean>;
   list(
-    matches: (record: PinAndChanges) => boolean,
+    wanted: Wanted,
     cursor: string | undefined,
     tenant: string,
   ): Promise<{ sessions: ListedSession[]; cursor: string | null; partial?: boolean }>;

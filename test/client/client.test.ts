@@ -61,9 +61,14 @@ describe("the client", () => {
     expect(error).toMatchObject({ code: "invalid-request", status: 400, issues: [{ path: "mode" }] });
   });
 
-  it.each(["", ".", ".."])("refuses the key %j, which would reach another route", async (key) => {
-    const client = createClient({ baseUrl: await serve((_request, response) => response.end("{}")) });
-    await expect(client.getSession(key)).rejects.toMatchObject({ code: "invalid-request" });
+  it.each([".", "..", "a/../b", "a\\b"])("reaches the session %j, whose key a path cannot carry", async (key) => {
+    const { listen, service } = await openApp();
+    const client = createClient({ baseUrl: await listen() });
+    await client.pinSession(key, "task", { tenant: "acme" });
+    expect(await client.getSession(key, { tenant: "acme" })).toMatchObject({ key, mode: "task" });
+    await client.releaseSession(key, { tenant: "acme" });
+    expect((await service.sessions.list({ tenant: "acme" })).sessions).toEqual([]);
+    await expect(client.getSession("")).rejects.toMatchObject({ code: "invalid-request", issues: [{ path: "key" }] });
   });
 
   it.each([

@@ -168,7 +168,7 @@ describe("a side call", () => {
     await build({ tools: ["read", "edit"] });
     const before = await pin();
     await build({ ...fields, tools: ["bash"], plan: true });
-    expect(await pin()).toEqual({ ...before, lastUsedAt: expect.any(String) });
+    expect(await pin()).toEqual({ ...before, lastUsedAt: expect.any(String), expiresAt: expect.any(String) });
     expect((await build({ tools: ["read", "edit"] })).cache.changed).toEqual([]);
   });
 

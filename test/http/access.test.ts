@@ -10,6 +10,8 @@ const READS = [
   ["GET", "/metrics"],
   ["GET", "/sessions"],
   ["GET", "/sessions/k"],
+  ["GET", "/session?key=k"],
+  ["GET", "/access"],
 ];
 const OTHERS = [
   ["POST", "/build", agent],
@@ -21,6 +23,8 @@ const OTHERS = [
   ["GET", "/openapi.json"],
   ["PUT", "/sessions/k", { mode: "task" }],
   ["DELETE", "/sessions/other"],
+  ["PUT", "/session?key=k", { mode: "task" }],
+  ["DELETE", "/session?key=other"],
 ];
 
 describe("with tokens", () => {

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import type { SessionsQuery } from "../../src/contract/requests.ts";
 import { readKey } from "../../src/engine/session-key.ts";
 import { createMemoryStore } from "../../src/sessions/memory.ts";
+import { createSessions } from "../../src/sessions/operator.ts";
 import type { SessionRecord, StoreLimits } from "../../src/sessions/store.ts";
 import {
   child,
@@ -174,6 +175,49 @@ function behavesAsAStore(open: Open) {
     expect(pages.flat().sort()).toEqual(keys.filter((key) => key !== "chat-1").sort());
     expect(Math.max(...pages.map((page) => page.length))).toBeLessThan(200);
     expect(await keysOf(other, { agent: "coder", mode: "task" })).toEqual(["chat-5", "chat-7", "cron:3", "cron:9"]);
+  });
+
+  it("finds a part of a key, in any case, among all of one tenant's sessions that the caller may see", async () => {
+    const { store, write, other } = await open({ ...LIMITS, maxPins: 5000 });
+    const odd = ["dm:{Zoë}*[1]", "cron:ΟΔΟΣΑ"];
+    await Promise.all(
+      [...odd, ...Array.from({ length: 1500 }, (_, i) => `dm:User${i}`)].map((key) => write(key, pinned("full"))),
+    );
+    await write("dm:user1499:coding", pinned("task", "coder"));
+    const acme = { sessions: createSessions(store, Date.now, "acme") };
+    await acme.sessions.pin("dm:User1499:at-work", "task");
+
+    expect(await keysOf(other, { q: "uSER1499" })).toEqual(["dm:User1499", "dm:user1499:coding"]);
+    expect(await keysOf(other, { q: "user1499", mode: "task" })).toEqual(["dm:user1499:coding"]);
+    expect(await keysOf(other, { q: "user1" })).toHaveLength(612);
+    expect(await keysOf(other, { q: "{ZOË}*[" })).toEqual([odd[0]]);
+    expect(await keysOf(other, { q: "οδος" })).toEqual([odd[1]]);
+    for (const q of ["user.", "user?", "session", "%7B"]) expect(await keysOf(other, { q })).toEqual([]);
+
+    expect(await keysOf(acme, { q: "user1499" })).toEqual(["dm:User1499:at-work"]);
+    expect(await keysOf(acme, { q: "acme" })).toEqual([]);
+    const limited = { sessions: createSessions(other.store, Date.now, "", { agents: /^coder$/ }) };
+    expect(await keysOf(limited, { q: "user1499" })).toEqual(["dm:user1499:coding"]);
+  });
+
+  it("starts a pin's lifetime when it is set, and counts only a call as a use", async () => {
+    const { store, write, use, other } = await open();
+    let now = 20_000;
+    const sessions = createSessions(store, () => now);
+    const at = (ms: number) => new Date(ms).toISOString();
+    const lasting = (from: number) => at(from + LIMITS.pinTtlSeconds * 1000);
+    expect(await sessions.pin("unused", "task")).toMatchObject({ lastUsedAt: null, expiresAt: lasting(20_000) });
+
+    await write("k", pinned("full"), 1000);
+    await sessions.pin("k", "task");
+    now = 30_000;
+    await sessions.pin("k", "minimal");
+    const set = { pinnedAt: at(30_000), lastUsedAt: at(1000), expiresAt: lasting(30_000) };
+    expect(await other.sessions.get("k")).toMatchObject(set);
+    expect((await other.sessions.list({ q: "k" })).sessions).toMatchObject([set]);
+
+    await use("k", 30_001);
+    expect(await other.sessions.get("k")).toMatchObject({ lastUsedAt: at(30_001), expiresAt: lasting(30_001) });
   });
 
   it.each(["nonsense", "0", "!!", "c2NhbiAtMQ", "c2NhbiA5OTk5OTk5OTk5OTk5OTk5OTk5OTk5"])(

@@ -13,6 +13,8 @@ import replies from "./format-1/replies.json" with { type: "json" };
 
 const folder = join(import.meta.dirname, "format-1");
 const templates = join(folder, "catalog");
+/** That release gave the time at which a pin was set as the last use of a key that no call had used. */
+const SESSIONS = replies.sessions.map((it) => (it.agent === null ? { ...it, lastUsedAt: null } : it));
 const CHAT = "agent:split:main";
 
 it("a catalog of format 1 keeps its rules, and loses no text", async () => {
@@ -42,8 +44,8 @@ describeRedis("Redis records of format 1", () => {
   it("give the sessions and the stats that they gave", async () => {
     const { gate } = await restore();
     const sorted = async () => (await gate.listSessions()).sessions.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-    await eventually(sorted).toMatchObject(replies.sessions);
-    for (const session of replies.sessions) expect(await gate.getSession(session.key)).toMatchObject(session);
+    await eventually(sorted).toMatchObject(SESSIONS);
+    for (const session of SESSIONS) expect(await gate.getSession(session.key)).toMatchObject(session);
     await expect(gate.getSession("released")).rejects.toMatchObject({ code: "unknown-session" });
     const { since, modes, runKinds, agents, changes, prefixes } = replies.stats;
     const counts = prefixes.map(({ key, builds, tokens, warmShare }) => ({ key, builds, tokens, warmShare }));
@@ -102,7 +104,7 @@ describeRedis("Redis records of format 1, copied into a cluster", () => {
     }
     const gate = await openGate(undefined, { templates, redis: cluster.url });
     const sorted = async () => (await gate.listSessions()).sessions.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-    await eventually(sorted).toMatchObject(replies.sessions);
+    await eventually(sorted).toMatchObject(SESSIONS);
     const { since, modes, runKinds, agents, changes } = replies.stats;
     await eventually(() => gate.stats()).toMatchObject({ since, modes, runKinds, agents, changes });
     const { request, prompt, tools } = replies.child;

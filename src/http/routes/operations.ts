@@ -47,7 +47,10 @@ export function operationRoutes(
 
   routes.get(
     "/access",
-    { config: { needs: "nothing" }, schema: { operationId: "access", summary: "What the token opens", tags, response: { 200: AccessReply } } },
+    {
+      config: { needs: "nothing" },
+      schema: { operationId: "access", summary: "What the token opens", tags, response: { 200: AccessReply } },
+    },
     ({ caller }) => ({ can: caller.can ?? PERMISSIONS, tenant: caller.tenant ?? null }),
   );
 

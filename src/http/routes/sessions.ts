@@ -1,13 +1,24 @@
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyRequest } from "fastify";
 import { SessionReply, SessionsReply } from "../../contract/replies.ts";
-import { PinRequest, SessionParams, SessionsQuery, TenantQuery } from "../../contract/requests.ts";
+import { PinRequest, SessionParams, SessionQuery, SessionsQuery, TenantQuery } from "../../contract/requests.ts";
 import type { Service } from "../../service/service.ts";
 import type { ZodTypes } from "../validation.ts";
 
+const tags = ["sessions"];
+
+/** One session has two addresses, since a path cannot carry every key. */
+const ADDRESSES = [
+  { url: "/sessions/:key", suffix: "", schema: { tags, params: SessionParams, querystring: TenantQuery } },
+  { url: "/session", suffix: "ByQuery", schema: { tags, querystring: SessionQuery } },
+];
+
+/** The address's schema has checked that one of the two has the key. */
+function keyOf({ params, query }: Pick<FastifyRequest, "params" | "query">): string {
+  return (params as { key?: string }).key ?? (query as { key: string }).key;
+}
+
 export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void {
   const routes = app.withTypeProvider<ZodTypes>();
-  const tags = ["sessions"];
-  const oneSession = { tags, params: SessionParams, querystring: TenantQuery };
 
   routes.get(
     "/sessions",
@@ -15,7 +26,7 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
       config: { needs: "read" },
       schema: {
         operationId: "listSessions",
-        summary: "List pinned sessions",
+        summary: "List or search pinned sessions",
         tags,
         querystring: SessionsQuery,
         response: { 200: SessionsReply },
@@ -24,45 +35,52 @@ export function sessionRoutes(app: FastifyInstance, { sessions }: Service): void
     ({ query, caller }) => sessions.list(query, caller),
   );
 
-  routes.get(
-    "/sessions/:key",
-    {
-      config: { needs: "read" },
-      schema: {
-        operationId: "getSession",
-        summary: "Read a session's pin, and why its prompt changed",
-        ...oneSession,
-        response: { 200: SessionReply },
+  for (const { url, suffix, schema } of ADDRESSES) {
+    routes.get(
+      url,
+      {
+        config: { needs: "read" },
+        schema: {
+          operationId: `getSession${suffix}`,
+          summary: "Read a session's pin, and why its prompt changed",
+          ...schema,
+          response: { 200: SessionReply },
+        },
       },
-    },
-    ({ params, query, caller }) => sessions.get(params.key, query, caller),
-  );
+      (request) => sessions.get(keyOf(request), request.query, request.caller),
+    );
 
-  routes.put(
-    "/sessions/:key",
-    {
-      config: { needs: "pin" },
-      schema: {
-        operationId: "pinSession",
-        summary: "Set a pin that no call replaces",
-        ...oneSession,
-        body: PinRequest,
-        response: { 200: SessionReply },
+    routes.put(
+      url,
+      {
+        config: { needs: "pin" },
+        schema: {
+          operationId: `pinSession${suffix}`,
+          summary: "Set a pin that no call replaces",
+          ...schema,
+          body: PinRequest,
+          response: { 200: SessionReply },
+        },
       },
-    },
-    ({ params, body, query, caller }) => sessions.pin(params.key, body.mode, query, caller),
-  );
+      (request) => sessions.pin(keyOf(request), request.body.mode, request.query, request.caller),
+    );
 
-  const released = { type: "null", description: "The session has no pin, whether or not it had one." };
-  routes.delete(
-    "/sessions/:key",
-    {
-      config: { needs: "pin" },
-      schema: { operationId: "releaseSession", summary: "Release a pin", ...oneSession, response: { 204: released } },
-    },
-    async ({ params, query, caller }, reply) => {
-      await sessions.release(params.key, query, caller);
-      return reply.code(204).send();
-    },
-  );
+    const released = { type: "null", description: "The session has no pin, whether or not it had one." };
+    routes.delete(
+      url,
+      {
+        config: { needs: "pin" },
+        schema: {
+          operationId: `releaseSession${suffix}`,
+          summary: "Release a pin",
+          ...schema,
+          response: { 204: released },
+        },
+      },
+      async (request, reply) => {
+        await sessions.release(keyOf(request), request.query, request.caller);
+        return reply.code(204).send();
+      },
+    );
+  }
 }

@@ -36,6 +36,7 @@ const Core = z
         agent: z.string().nullable(),
         runKind: z.enum(RUN_KINDS).nullable(),
         pinnedAt: Time,
+        usedBefore: Time.optional(),
       })
       .optional(),
     shared: z.boolean().default(false),

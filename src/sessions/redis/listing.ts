@@ -7,24 +7,26 @@ import { OFFLINE, tolerateFailure } from "../../redis/failure.ts";
 import { ONLY_SHARD } from "../../redis/shards.ts";
 import { partsOf } from "../../redis/spread.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { type ListedSession, PAGE, type PinAndChanges, type SessionStore } from "../store.ts";
+import { type ListedSession, PAGE, type SessionStore, type Wanted } from "../store.ts";
 import { decodeRecord, decodeTime } from "./format.ts";
 import { ANY_HASH, hashOf, keyOf } from "./names.ts";
 import { poolKey } from "./pools.ts";
 import { DESCRIBE } from "./scripts.ts";
 
 /** One step of a walk over a shard or a set. It gives the names of some sessions' hashes, and the next position. */
-type Walk = (position: string) => Promise<{ hashes: string[]; next: string }>;
+type Walk = (position: string, size: number) => Promise<{ hashes: string[]; next: string }>;
 
 /** Other keys may far outnumber ours, and one page should not walk them all. */
 const STEPS_PER_PAGE = 20;
+/** A search reads the records of few of the names that it walks, so after a step that found few it takes a longer one. */
+const LONG_STEP = 10 * PAGE;
 /** The position at which a walk starts, and to which it comes back at its end. */
 const START = "0";
 
 /** In a cluster, what is out of reach is passed over, and the page says so. It rejects if everything is. */
 export async function listStored(
   redis: Redis,
-  matches: (record: PinAndChanges) => boolean,
+  wanted: Wanted,
   cursor: string | undefined,
   tenant: string,
 ): ReturnType<SessionStore["list"]> {
@@ -34,6 +36,7 @@ export async function listStored(
   const sessions: ListedSession[] = [];
   let partial = false;
   let failedWalks = 0;
+  let size = PAGE;
 
   function passOver(error: unknown): undefined {
     if (!redis.shards.isCluster) throw error;
@@ -42,10 +45,13 @@ export async function listStored(
   }
 
   for (let steps = 0; steps < STEPS_PER_PAGE && sessions.length < PAGE / 2 && index < walks.length; ) {
-    const step = await walks[index]?.(position).catch(passOver);
+    const step = await walks[index]?.(position, size).catch(passOver);
     if (!step) failedWalks++;
-    const found = await Promise.all((step?.hashes ?? []).map((name) => describe(redis, name).catch(passOver)));
-    for (const session of found) if (session && matches(session.record)) sessions.push(session);
+    const hashes = step?.hashes ?? [];
+    const named = hashes.filter((name) => wanted.name(keyOf(name)));
+    size = named.length < hashes.length / 10 ? LONG_STEP : PAGE;
+    const found = await Promise.all(named.map((name) => describe(redis, name).catch(passOver)));
+    for (const session of found) if (session && wanted.record(session.record)) sessions.push(session);
     position = step?.next ?? START;
     if (position === START) index++;
     else steps++;
@@ -56,8 +62,8 @@ export async function listStored(
 
 /** For the default tenant, whose older records may be in no pool. */
 function walksOverShards({ shards }: Redis): Walk[] {
-  return shards.names().map((shard) => async (position) => {
-    const command = ["SCAN", position, "MATCH", ANY_HASH, "COUNT", String(PAGE)];
+  return shards.names().map((shard) => async (position, size) => {
+    const command = ["SCAN", position, "MATCH", ANY_HASH, "COUNT", String(size)];
     const [next, hashes] = await shards.sendTo<[string, string[]]>(shard, command);
     return { hashes: hashes.filter((name) => splitName(keyOf(name)).tenant === DEFAULT_TENANT), next };
   });
@@ -66,8 +72,8 @@ function walksOverShards({ shards }: Redis): Walk[] {
 /** A walk over all of Redis would take as long as other tenants have sessions, and its pages would show how many. */
 function walksOverPools(redis: Redis, tenant: string): Walk[] {
   const sets = ["chats", "background"].flatMap((name) => partsOf(redis, poolKey(name, tenant)));
-  return sets.map((set) => async (position) => {
-    const [next, pairs] = await redis.send<[string, string[]]>(["ZSCAN", set, position, "COUNT", String(PAGE)]);
+  return sets.map((set) => async (position, size) => {
+    const [next, pairs] = await redis.send<[string, string[]]>(["ZSCAN", set, position, "COUNT", String(size)]);
     return { hashes: pairs.filter((_, i) => i % 2 === 0).map((key) => hashOf(redis, key)), next };
   });
 }

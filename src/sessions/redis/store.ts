@@ -1,6 +1,7 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_TENANT } from "../../contract/caller.ts";
+import { wasOnlySet } from "../../engine/pins.ts";
 import type { KeyFacts } from "../../engine/session-key.ts";
 import type { Redis } from "../../redis/connection.ts";
 import { tolerateFailure } from "../../redis/failure.ts";
@@ -81,6 +82,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
   }
 
   return {
+    pinTtlSeconds: limits.pinTtlSeconds,
     peek,
 
     async peekParent(key) {
@@ -93,7 +95,13 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       try {
         const known = mirror.recall(key);
         const isFresh = known?.exact && performance.now() < known.freshUntil && now < known.lastUsedAt + mirror.grainMs;
-        if (isFresh && (await fetchHead(redis, key.key)) === known.head) return known;
+        // The first use of a manual pin is always written, or the session would show the use before it.
+        if (
+          isFresh &&
+          !wasOnlySet(known.record?.pin, known.lastUsedAt) &&
+          (await fetchHead(redis, key.key)) === known.head
+        )
+          return known;
         const slot = await reconcile(key, mirror.lifeFrom(now, "pin"));
         if (!slot.degraded) return slot;
       } catch (error) {
@@ -122,10 +130,10 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       return won;
     },
 
-    async list(matches, cursor, tenant) {
+    async list(wanted, cursor, tenant) {
       // A named tenant is listed from its pools. A full Redis takes nothing more, and can still be listed.
       if (tenant !== DEFAULT_TENANT) await pools.flushTenant(tenant).catch(tolerateFailure);
-      return listStored(redis, matches, cursor, tenant).catch(refuse);
+      return listStored(redis, wanted, cursor, tenant).catch(refuse);
     },
 
     usage: mirror.usage,
