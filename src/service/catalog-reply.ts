@@ -6,7 +6,11 @@ import { viewOf } from "../catalog/view.ts";
 import { type Caller, seesAgent } from "../contract/caller.ts";
 import type { CatalogReply } from "../contract/types.ts";
 
-export function describeCatalog({ current, lastError }: LiveCatalog, caller: Caller, disabledTools: readonly string[]): CatalogReply {
+export function describeCatalog(
+  { current, lastError }: LiveCatalog,
+  caller: Caller,
+  disabledTools: readonly string[],
+): CatalogReply {
   const catalog = viewOf(current, caller);
   const { revision, agents, templates, rollouts } = catalog;
   return {

@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { type Address, linkTo, useAddress, VIEWS, type View } from "./address.ts";
 import { Alerts } from "./alerts.tsx";
 import { BASE_URL, type Connection, useConnection } from "./connection.ts";
-import { forgetRequest } from "./preview/kept-request.ts";
+import { forgetRequest, openPreview } from "./preview/kept-request.ts";
 import { PreviewView } from "./preview/view.tsx";
 import { SessionsView } from "./sessions/view.tsx";
 import { StatsView } from "./stats/view.tsx";
@@ -79,5 +79,5 @@ function Content(props: { view: View; address: Address; connection: Connection }
   }
   if (!access.can.includes("read")) return askFor(`${TITLES[view]} need a token that can read`);
   if (view === "stats") return <StatsView client={client} address={address} />;
-  return <SessionsView client={client} address={address} access={access} />;
+  return <SessionsView client={client} address={address} access={access} onPreview={openPreview} />;
 }

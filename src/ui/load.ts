@@ -16,7 +16,11 @@ const REPEAT_MS = 2000;
  * Runs `task` whenever `inputs` change. A slow answer to earlier inputs is dropped. It runs again every two seconds while
  * the service is down, and all the time if it is `live`.
  */
-export function useLoad<T>(task: (dropped: AbortSignal) => Promise<T>, inputs: readonly unknown[], { live = false } = {}): Load<T> {
+export function useLoad<T>(
+  task: (dropped: AbortSignal) => Promise<T>,
+  inputs: readonly unknown[],
+  { live = false } = {},
+): Load<T> {
   const [reloads, setReloads] = useState(0);
   const [last, setLast] = useState<{ attempt?: symbol; value?: T; error?: Error }>({});
   const attempt = useMemo(() => Symbol(), [...inputs, reloads]);

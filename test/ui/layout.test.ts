@@ -10,7 +10,11 @@ describeInChromium("the page's layout", () => {
       await post("/build", { agent: { id: long }, sessionKey: long, model: long, plan });
     const url = await listen();
     const page = await visit(`${url}/ui`, { viewport: { width, height: 700 } });
-    const views = { [`preview?tools=${long}`]: ".layer", [`sessions?key=${long}`]: ".timeline", stats: ".prefixes" };
+    const views = {
+      [`preview?tools=${long}`]: ".layer",
+      [`sessions?key=${long}`]: ".timeline",
+      "stats?against=(default)": ".comparison",
+    };
     for (const [address, last] of Object.entries(views)) {
       await page.goto(`${url}/ui/#${address}`);
       await page.locator(last).first().waitFor();

@@ -1,6 +1,8 @@
 import type { Locator, Page } from "playwright-core";
 import { expect, it } from "vitest";
+import { sha256Of } from "../../src/access/grant.ts";
 import { openApp } from "../support/app.ts";
+import { tempFolder } from "../support/catalog.ts";
 import { describeInChromium, eventually, field, region, textOf, unlock, visit } from "./browser.ts";
 
 const TOKENS = { token: "full-secret", readToken: "read-secret" };
@@ -58,6 +60,27 @@ describeInChromium("the admin page", () => {
     await page.getByRole("link", { name: "Preview" }).click();
     await unlock(page, TOKENS.token);
     await region(page, "Prompt").waitFor();
+  });
+
+  it("opens to a token of the access file what its entry says, in its own tenant", async () => {
+    const entry = (name: string, can: string[]) => ({ name, sha256: sha256Of(name), tenant: "acme", can });
+    const folder = tempFolder({
+      "access.yaml": JSON.stringify([entry("builder", ["build"]), entry("support", ["read", "pin"])]),
+    });
+    const { listen, service } = await openApp(undefined, { access: `${folder}/access.yaml` });
+    await service.sessions.pin("theirs", "task");
+    await service.sessions.pin("ours", "task", { tenant: "acme" });
+    const page = await visit(`${await listen()}/ui`, { failures: ["401 /access"] });
+    await unlock(page, "builder");
+    await region(page, "Prompt").waitFor();
+    await textOf(page.getByRole("banner")).toContain("tenant acme");
+
+    await page.getByRole("link", { name: "Sessions" }).click();
+    await page.getByText("Sessions need a token that can read").waitFor();
+    await unlock(page, "support");
+    await page.getByRole("link", { name: "ours" }).click();
+    await page.getByRole("button", { name: "Set pin" }).waitFor();
+    expect([await page.getByText("theirs").count(), await field(page, "Tenant").count()]).toEqual([0, 0]);
   });
 
   it("works by keyboard alone", async () => {

@@ -5,6 +5,7 @@ import {
   describeInChromium,
   describeWith,
   eventually,
+  field,
   prefix,
   region,
   serve,
@@ -23,7 +24,7 @@ describeInChromium("the built service", () => {
   describeWith("nginx", NGINX, "a proxy that maps a path", () => {
     it("serves every view, and a key with a slash in it", async () => {
       const { url, service } = await serve(undefined, { token: "s3cret" });
-      const key = "team a";
+      const key = "team/a b//../c%2F";
       await service.sessions.pin(key, "task");
       const base = await startNginx(url, "/tools/gate");
       const page = await visit(`${base}#preview?agent=coder`, { failures: ["401 /tools/gate/access"] });
@@ -32,6 +33,11 @@ describeInChromium("the built service", () => {
       await page.getByRole("link", { name: "Sessions" }).click();
       await page.getByRole("link", { name: key }).click();
       await textOf(region(page, "Session")).toContain("Set by hand");
+      await field(page, "Pin to").selectOption("minimal");
+      await button(page, "Set pin").click();
+      await eventually(async () => (await service.sessions.list({})).sessions).toMatchObject([
+        { key, mode: "minimal" },
+      ]);
       await page.getByRole("link", { name: "Stats" }).click();
       await page.getByText("No builds yet").waitFor();
       await page.getByRole("link", { name: "Preview" }).click();

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { openApp } from "../support/app.ts";
 import { numberedLines } from "../support/prompts.ts";
+import { freePort } from "../support/redis.ts";
 import { cells, describeInChromium, eventually, field, HOSTILE, region, serve, textOf, visit } from "./browser.ts";
 
 // $3 a million tokens, a write at 1.25 times that, and a read at a tenth.
@@ -52,6 +53,54 @@ describeInChromium("the stats view", () => {
     );
     await page.getByText("every dollar here is an estimate").waitFor();
     expect(await page.locator(".basis.reported").count()).toBe(0);
+  });
+
+  it("chooses a tenant, and compares it with another", async () => {
+    const { url, post } = await serve(FILES);
+    await call(post, {}, 10_000);
+    for (const tenant of ["acme", "acme"]) await call(post, { tenant }, 100_000);
+    await call(post, { tenant: "globex" }, 50_000);
+    const page = await visit(`${url}/ui/#stats`);
+    await textOf(region(page, "Totals of the bill")).toContain("reported$0.03");
+    await field(page, "Tenant").selectOption("acme");
+    await textOf(region(page, "Totals of the bill")).toContain("reported$0.60");
+
+    await field(page, "Compare with").selectOption("globex");
+    await cells(page, "Input bill reported").toEqual(["$0.60", "$0.15", ""]);
+    await cells(page, "Input bill, 1,000 calls reported").toEqual(["$300.00", "$150.00", "50% less"]);
+    await field(page, "Compare with").selectOption("(default)");
+    await cells(page, "Input bill reported").toEqual(["$0.60", "$0.03", ""]);
+  });
+
+  it("compares a rollout's two sides, and narrows the bill to one", async () => {
+    const rollout = {
+      "agents/bot/agent.yaml": "rollout: { agent: next, share: 0.5 }",
+      "agents/next/AGENTS.md": "Work.",
+    };
+    const { url, post, preview } = await serve({ ...FILES, ...rollout });
+    const moved: string[] = [];
+    for (const sessionKey of "abcdefghij") {
+      const isMoved = (await preview({ ...CHAT, sessionKey })).builtFrom === "next";
+      if (isMoved) moved.push(sessionKey);
+      await call(post, { sessionKey }, isMoved ? 100_000 : 400_000);
+    }
+    const page = await visit(`${url}/ui/#stats`);
+    const table = region(page, "Rollout from bot to next");
+    await cells(table, "Builds").toEqual([`${10 - moved.length}`, `${moved.length}`, ""]);
+    await cells(table, "Input bill, 1,000 calls reported").toEqual(["$1,200.00", "$300.00", "75% less"]);
+    await field(page, "Side of a rollout").selectOption("bot, moved to next");
+    await textOf(region(page, "Totals of the bill")).toContain(`reported$${(0.3 * moved.length).toFixed(2)}`);
+
+    await page.goto(`${url}/ui/#sessions?key=${moved[0]}`);
+    await page.getByText("Preview with this key").click();
+    await textOf(region(page, "Prompt")).toContain("built from next, by a rollout");
+  });
+
+  it("says that the figures are partial while Redis is out of reach", async () => {
+    const { url, post } = await serve(FILES, { redis: `redis://127.0.0.1:${await freePort()}` });
+    await call(post, {}, 1000);
+    const page = await visit(`${url}/ui/#stats`);
+    await textOf(page.getByRole("status")).toContain("partialRedis is out of reach");
   });
 
   it("charts tokens and savings to scale, and gives each prefix's verdict", async () => {

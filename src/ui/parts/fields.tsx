@@ -59,6 +59,7 @@ export function Select({ label, value, fault, choices, blank, nameOf = String, o
 }
 
 interface TextProps extends Field {
+  type?: "search";
   placeholder?: string;
   suggestions?: readonly string[];
   /** Makes it a box of this many lines. */
@@ -103,7 +104,7 @@ export function TextField({ label, value = "", suggestions, rows, check, onChang
       {rows ? (
         <textarea {...common} rows={rows} />
       ) : (
-        <input {...common} type="text" list={suggestions && `${id}-list`} />
+        <input {...common} type={rest.type ?? "text"} list={suggestions && `${id}-list`} />
       )}
       {suggestions && (
         <datalist id={`${id}-list`}>

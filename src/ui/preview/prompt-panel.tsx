@@ -13,6 +13,8 @@ interface Props {
   previews: Previews;
   chosen: Mode;
   asSent: PreviewReply<Format> | undefined;
+  /** The catalog agent that was asked for. */
+  agent: string | undefined;
   against: Mode | undefined;
   onCompare(mode: string | undefined): void;
 }
@@ -25,7 +27,7 @@ const CHOSEN_BY: Record<Source, string> = {
   default: "",
 };
 
-export function PromptPanel({ previews, chosen, asSent, against, onCompare }: Props): VNode {
+export function PromptPanel({ previews, chosen, asSent, agent, against, onCompare }: Props): VNode {
   const others = MODES.filter((mode) => mode !== chosen);
   const reply = built(previews.modes[chosen]);
   return (
@@ -44,6 +46,9 @@ export function PromptPanel({ previews, chosen, asSent, against, onCompare }: Pr
           <span class="tag">
             {chosen} mode{reply && CHOSEN_BY[reply.source]}
           </span>
+        )}
+        {reply && agent !== undefined && reply.builtFrom !== agent && (
+          <span class="tag warn">built from {reply.builtFrom}, by a rollout</span>
         )}
         {reply && <span class="tag">{reply.variant} variant</span>}
         {reply && reply.audience !== "unknown" && <span class="tag">{reply.audience} audience</span>}
@@ -64,7 +69,7 @@ export function PromptPanel({ previews, chosen, asSent, against, onCompare }: Pr
   );
 }
 
-function Text({ previews: { modes }, chosen, asSent, against }: Omit<Props, "onCompare">): VNode {
+function Text({ previews: { modes }, chosen, asSent, against }: Omit<Props, "agent" | "onCompare">): VNode {
   const reply = modes[chosen];
   const other = against && modes[against];
   if (reply instanceof Error) {

@@ -6,7 +6,7 @@ import { type Address, oneOf } from "../address.ts";
 import { ModeBars } from "./mode-bars.tsx";
 import { built, type Previews, sectionRows } from "./previews.ts";
 import { PromptPanel } from "./prompt-panel.tsx";
-import type { Request } from "./request.ts";
+import { type Request, textAt } from "./request.ts";
 import { SectionGrid } from "./section-grid.tsx";
 import { Warnings } from "./warnings.tsx";
 
@@ -46,6 +46,7 @@ export function Results({ previews, chosen, asSent, request, address, onChoose }
           previews={previews}
           chosen={chosen}
           asSent={asSent}
+          agent={textAt(request, ["agent"])}
           against={oneOf(others, address.params.get("against"))}
           onCompare={(against) => address.edit({ against })}
         />

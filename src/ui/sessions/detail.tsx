@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Client } from "../../client/index.ts";
-import type { PinSource } from "../../contract/codes.ts";
+import type { Permission, PinSource } from "../../contract/codes.ts";
 import type { SessionReply } from "../../contract/replies.ts";
 import { isRefusal } from "../connection.ts";
 import { time } from "../format.ts";
@@ -15,8 +15,10 @@ import { PinForm } from "./pin-form.tsx";
 interface Props {
   client: Client;
   sessionKey: string;
-  mayEdit: boolean;
+  tenant: string | undefined;
+  can: readonly Permission[];
   onEdited(): void;
+  onPreview(request: Record<string, unknown>): void;
 }
 
 const PINNED_BY: Record<PinSource, string> = {
@@ -27,8 +29,9 @@ const PINNED_BY: Record<PinSource, string> = {
   manual: "Set by hand, so no call replaces it",
 };
 
-export function SessionDetail({ client, sessionKey, mayEdit, onEdited }: Props): VNode {
-  const { value: session, error, reload } = useLoad(() => findSession(client, sessionKey), [client, sessionKey]);
+export function SessionDetail({ client, sessionKey, tenant, can, onEdited, onPreview }: Props): VNode {
+  const { value: session, error, reload } = useLoad(() => findSession(client, sessionKey, tenant), [client]);
+  const mayEdit = can.includes("pin");
   // The keyboard, and a narrow screen, would otherwise have the whole list to get past.
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus(), []);
@@ -39,29 +42,45 @@ export function SessionDetail({ client, sessionKey, mayEdit, onEdited }: Props):
   }
 
   return (
-    <Card title="Session" class="session-detail">
+    <Card
+      title="Session"
+      class="session-detail"
+      aside={
+        session?.agent &&
+        can.includes("build") && (
+          <button type="button" class="link" onClick={() => onPreview({ agent: session.agent, tenant, sessionKey })}>
+            Preview with this key
+          </button>
+        )
+      }
+    >
       <div class="body">
         <h3 class="key" ref={heading} tabIndex={-1}>
           {sessionKey}
         </h3>
         {error && <Failure title="The session did not load." error={error} />}
         <div role="status">
-          {session === null && <p class="hint">This key has no pin. Its next call will set one.</p>}
+          {session === null && (
+            <p class="hint">
+              This key has no pin: no call has used it, or its pin has expired or was released. Its next call will set
+              one.
+            </p>
+          )}
           {session && <Pin session={session} />}
         </div>
         {session !== undefined && mayEdit && (
-          <PinForm client={client} sessionKey={sessionKey} pinned={session?.mode} onEdited={edited} />
+          <PinForm client={client} sessionKey={sessionKey} tenant={tenant} pinned={session?.mode} onEdited={edited} />
         )}
-        {!mayEdit && <p class="hint">Setting or releasing a pin needs the full token.</p>}
+        {!mayEdit && <p class="hint">Setting or releasing a pin needs a token that can pin.</p>}
       </div>
       {session && <ChangeHistory changes={session.changes} />}
     </Card>
   );
 }
 
-async function findSession(client: Client, key: string): Promise<SessionReply | null> {
+async function findSession(client: Client, key: string, tenant: string | undefined): Promise<SessionReply | null> {
   try {
-    return await client.getSession(key);
+    return await client.getSession(key, { tenant });
   } catch (error) {
     if (isRefusal(error, "unknown-session")) return null;
     throw error;
@@ -84,7 +103,9 @@ function Pin({ session }: { session: SessionReply }): VNode {
       <dt>Pinned</dt>
       <dd>{time(session.pinnedAt)}</dd>
       <dt>Last used</dt>
-      <dd>{time(session.lastUsedAt)}</dd>
+      <dd>{session.lastUsedAt ? time(session.lastUsedAt) : "Never"}</dd>
+      <dt>Expires</dt>
+      <dd>{time(session.expiresAt)}, unless it is used again</dd>
     </dl>
   );
 }

@@ -1,33 +1,37 @@
 import type { VNode } from "preact";
-import { count, plural, time } from "../format.ts";
+import { plural, time } from "../format.ts";
 import { Card, Empty } from "../parts/card.tsx";
 import { ModeTag } from "../parts/mode-tag.tsx";
 import type { Listing } from "./pages.ts";
 
 interface Props {
   listing: Listing;
-  search: string;
   openKey: string | undefined;
   linkFor(key: string): string;
   onMore(): void;
 }
 
-export function SessionList({ listing: { sessions, complete }, search, openKey, linkFor, onMore }: Props): VNode {
-  const shown = sessions
-    .filter(({ key }) => key.toLowerCase().includes(search.toLowerCase()))
-    .sort((a, b) => b.lastUsedAt.localeCompare(a.lastUsedAt));
-  const loaded = `${complete ? "" : "the first "}${plural(sessions.length, "session")}`;
+export function SessionList({ listing: { query, sessions, complete }, openKey, linkFor, onMore }: Props): VNode {
+  // The store gives no order, so to sort a part of the list would pass it off as the most recent.
+  const shown = complete
+    ? sessions.toSorted((a, b) => (b.lastUsedAt ?? "").localeCompare(a.lastUsedAt ?? ""))
+    : sessions;
+  const unlisted = sessions.some(({ key }) => key === query.q) ? undefined : query.q;
+  const found = plural(sessions.length, "session");
+  const extent = complete ? `${found}, the last used first` : `${found} of more, in no order`;
 
   return (
     <Card
       title="Pinned sessions"
       class="session-list"
-      aside={<span class="hint">Showing {search ? `${count(shown.length)} of ${loaded}` : loaded}</span>}
+      aside={
+        <span class="hint" role="status">
+          {shown.length > 0 && extent}
+        </span>
+      }
     >
       {shown.length === 0 ? (
-        <Empty title="No sessions to show">
-          The first build with a <code>sessionKey</code> pins its mode. A whole key opens even if it is not listed.
-        </Empty>
+        <Nothing query={query} />
       ) : (
         <table>
           <thead>
@@ -47,7 +51,7 @@ export function SessionList({ listing: { sessions, complete }, search, openKey, 
             {shown.map(({ key, mode, agent, changes, lastUsedAt }) => (
               <tr key={key}>
                 <th scope="row">
-                  <a href={linkFor(key)} title={key} aria-current={key === openKey}>
+                  <a href={linkFor(key)} aria-current={key === openKey}>
                     {key}
                   </a>
                 </th>
@@ -56,19 +60,33 @@ export function SessionList({ listing: { sessions, complete }, search, openKey, 
                 </td>
                 <td>{agent ?? "–"}</td>
                 <td class="number">{changes.length || "–"}</td>
-                <td class="number">{time(lastUsedAt)}</td>
+                <td class="number">{lastUsedAt ? time(lastUsedAt) : "never"}</td>
               </tr>
             ))}
           </tbody>
         </table>
       )}
-      {!complete && (
+      {(!complete || unlisted) && (
         <footer>
-          <button type="button" onClick={onMore}>
-            Load more
-          </button>
+          {!complete && (
+            <button type="button" onClick={onMore}>
+              Load more
+            </button>
+          )}
+          {unlisted && <a href={linkFor(unlisted)}>Open the search as a whole key</a>}
         </footer>
       )}
     </Card>
   );
+}
+
+function Nothing({ query: { q, agent, mode } }: Pick<Listing, "query">): VNode {
+  if (!q && !agent && !mode) {
+    return (
+      <Empty title="No sessions to show">
+        The first build with a <code>sessionKey</code> pins its mode.
+      </Empty>
+    );
+  }
+  return <Empty title="No session matches">Try a shorter part of the key, or another tenant, agent or mode.</Empty>;
 }

@@ -5,6 +5,8 @@ import type { SessionsQuery } from "../../contract/requests.ts";
 import { type Load, useLoad } from "../load.ts";
 
 export interface Listing {
+  /** What was asked for, which the controls may have moved on from. */
+  query: SessionsQuery;
   sessions: SessionReply[];
   complete: boolean;
   /** A shard of the store was out of reach. */
@@ -15,13 +17,20 @@ const STEP = 100;
 
 /** The list is read from its start each time, so that it never keeps a pin that has since changed or gone. */
 export function useSessionPages(client: Client, query: SessionsQuery): Load<Listing> & { more(): void } {
-  const [wanted, setWanted] = useState(STEP);
-  const load = useLoad(() => listAtLeast(wanted, client, query), [client, query.agent, query.mode, wanted]);
-  return { ...load, more: () => setWanted((load.value?.sessions.length ?? 0) + STEP) };
+  const search = JSON.stringify(query);
+  const [grown, setGrown] = useState({ search, to: STEP });
+  const wanted = grown.search === search ? grown.to : STEP;
+  const load = useLoad((dropped) => listAtLeast(wanted, client, query, dropped), [client, search, wanted]);
+  return { ...load, more: () => setGrown({ search, to: (load.value?.sessions.length ?? 0) + STEP }) };
 }
 
 /** A page may be short or empty before the end, and a key may come twice. */
-async function listAtLeast(wanted: number, client: Client, query: SessionsQuery): Promise<Listing> {
+async function listAtLeast(
+  wanted: number,
+  client: Client,
+  query: SessionsQuery,
+  dropped: AbortSignal,
+): Promise<Listing> {
   const sessions = new Map<string, SessionReply>();
   let cursor: string | undefined;
   let partial = false;
@@ -30,6 +39,6 @@ async function listAtLeast(wanted: number, client: Client, query: SessionsQuery)
     for (const session of page.sessions) sessions.set(session.key, session);
     partial ||= page.partial === true;
     cursor = page.cursor ?? undefined;
-  } while (cursor && sessions.size < wanted);
-  return { sessions: [...sessions.values()], complete: !cursor, partial };
+  } while (cursor && sessions.size < wanted && !dropped.aborted);
+  return { query, sessions: [...sessions.values()], complete: !cursor, partial };
 }

@@ -1,10 +1,10 @@
-import type { TargetedSubmitEvent, VNode } from "preact";
+import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Client } from "../../client/index.ts";
 import { MODES } from "../../contract/codes.ts";
-import { LIMITS } from "../../contract/limits.ts";
 import type { AccessReply } from "../../contract/replies.ts";
 import { type Address, linkTo, oneOf } from "../address.ts";
+import { useLoad } from "../load.ts";
 import { Card, Empty } from "../parts/card.tsx";
 import { Select, TextField } from "../parts/fields.tsx";
 import { Failure, Notice } from "../parts/notice.tsx";
@@ -12,21 +12,24 @@ import { SessionDetail } from "./detail.tsx";
 import { SessionList } from "./list.tsx";
 import { useSessionPages } from "./pages.ts";
 
-export function SessionsView(props: { client: Client; address: Address; access: AccessReply }): VNode {
-  const { client, access } = props;
-  const mayEdit = access.can.includes("pin");
-  const { params, edit } = props.address;
-  const key = params.get("key") || undefined;
-  const agent = params.get("agent") ?? undefined;
-  const mode = oneOf(MODES, params.get("mode"));
-  const [search, setSearch] = useState("");
-  const [refreshes, setRefreshes] = useState(0);
-  const pages = useSessionPages(client, { agent: agent?.trim() || undefined, mode });
+interface Props {
+  client: Client;
+  address: Address;
+  access: AccessReply;
+  onPreview(request: Record<string, unknown>): void;
+}
 
-  function open(event: TargetedSubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    if (search) edit({ key: search });
-  }
+export function SessionsView({ client, address, access, onPreview }: Props): VNode {
+  const { params, edit } = address;
+  const typed = (name: string): string | undefined => params.get(name)?.trim() || undefined;
+  const key = params.get("key") || undefined;
+  const [q, agent, tenant] = [typed("q"), typed("agent"), typed("tenant")];
+  const mode = oneOf(MODES, params.get("mode"));
+  const [refreshes, setRefreshes] = useState(0);
+  const pages = useSessionPages(client, { q, agent, mode, tenant });
+  // Only suggestions: a tenant may have pins and no builds.
+  const known = useLoad(() => client.stats(), [client]).value;
+
   function refresh(): void {
     pages.reload();
     setRefreshes(refreshes + 1);
@@ -35,21 +38,24 @@ export function SessionsView(props: { client: Client; address: Address; access: 
   return (
     <>
       <div class="toolbar">
-        <form class="find" onSubmit={open}>
-          <label class="field">
-            <span>Session key</span>
-            <input
-              type="search"
-              value={search}
-              placeholder="Filter, or open a whole key"
-              maxLength={LIMITS.keyLength}
-              autocapitalize="off"
-              spellcheck={false}
-              onInput={(event) => setSearch(event.currentTarget.value)}
-            />
-          </label>
-          <button type="submit">Open</button>
-        </form>
+        <search class="find">
+          <TextField
+            label="Find a key"
+            type="search"
+            value={q}
+            placeholder="Any part of it, in any case"
+            onChange={(q) => edit({ q })}
+          />
+        </search>
+        {(access.tenant === null || tenant) && (
+          <TextField
+            label="Tenant"
+            value={tenant}
+            placeholder="The default one"
+            suggestions={known?.tenants}
+            onChange={(tenant) => edit({ tenant, key: undefined })}
+          />
+        )}
         <TextField label="Agent" value={agent} placeholder="Any" onChange={(agent) => edit({ agent })} />
         <Select label="Mode" value={mode} blank="Any" choices={MODES} onChange={(mode) => edit({ mode })} />
         <button type="button" onClick={refresh}>
@@ -57,7 +63,7 @@ export function SessionsView(props: { client: Client; address: Address; access: 
         </button>
       </div>
       <div class="sessions">
-        <div aria-busy={pages.loading}>
+        <div class="results" aria-busy={pages.loading}>
           {pages.error && <Failure title="The sessions did not load." error={pages.error} />}
           {pages.value?.partial && (
             <Notice tone="warn" title="Part of Redis is out of reach, so some sessions are missing." />
@@ -65,7 +71,6 @@ export function SessionsView(props: { client: Client; address: Address; access: 
           {pages.value && !pages.error && (
             <SessionList
               listing={pages.value}
-              search={search}
               openKey={key}
               linkFor={(key) => linkTo("sessions", params, { key })}
               onMore={pages.more}
@@ -74,11 +79,13 @@ export function SessionsView(props: { client: Client; address: Address; access: 
         </div>
         {key ? (
           <SessionDetail
-            key={`${refreshes} ${key}`}
+            key={`${refreshes} ${tenant} ${key}`}
             client={client}
             sessionKey={key}
-            mayEdit={mayEdit}
+            tenant={tenant}
+            can={access.can}
             onEdited={pages.reload}
+            onPreview={onPreview}
           />
         ) : (
           <Card title="Session" class="session-detail unopened">

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { StatsReply } from "../../contract/stats.ts";
 import { Empty } from "../parts/card.tsx";
 import { AdviceList, saysModesLose } from "./advice.tsx";
@@ -7,9 +7,9 @@ import { CausesChart, CostChart, MeansChart, TokensChart } from "./charts.tsx";
 import { buildsOf } from "./figures.ts";
 import { Gaps, gapsOf } from "./gaps.tsx";
 import { Prefixes } from "./prefixes.tsx";
-import { BillTotals, BuildTotals } from "./totals.tsx";
+import { BillTotals, BuildTotals, NoReports } from "./totals.tsx";
 
-export function Report({ stats }: { stats: StatsReply }): VNode {
+export function Report({ stats, comparisons }: { stats: StatsReply; comparisons: ComponentChildren }): VNode {
   const { bill } = stats;
   const builds = buildsOf(stats);
   const hasReports = bill.reported.calls > 0;
@@ -18,6 +18,7 @@ export function Report({ stats }: { stats: StatsReply }): VNode {
     return (
       <>
         {gaps}
+        {comparisons}
         <div class="card">
           <Empty title="No builds yet">
             Each call to <code>/build</code> is counted here. Previews are not.
@@ -34,6 +35,7 @@ export function Report({ stats }: { stats: StatsReply }): VNode {
       {modesLose && advice}
       {gaps}
       {hasReports ? <BillTotals bill={bill} /> : <NoReports />}
+      {comparisons}
       {!modesLose && advice}
       {hasReports && (
         <div class="bill">
@@ -51,14 +53,5 @@ export function Report({ stats }: { stats: StatsReply }): VNode {
       </div>
       <Prefixes prefixes={stats.prefixes} />
     </>
-  );
-}
-
-export function NoReports(): VNode {
-  return (
-    <p class="card no-reports">
-      <strong>No usage has been reported, so every dollar here is an estimate.</strong> To see the bill and its cache
-      misses, pass each provider's <code>usage</code> to <code>reportUsage</code> or <code>POST /usage</code>.
-    </p>
   );
 }

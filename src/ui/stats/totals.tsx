@@ -90,3 +90,12 @@ export function BuildTotals({ stats }: { stats: StatsReply }): VNode {
   ];
   return <Tiles label="Totals of builds" tiles={tiles} />;
 }
+
+export function NoReports(): VNode {
+  return (
+    <p class="card no-reports">
+      <strong>No usage has been reported, so every dollar here is an estimate.</strong> To see the bill and its cache
+      misses, pass each provider's <code>usage</code> to <code>reportUsage</code> or <code>POST /usage</code>.
+    </p>
+  );
+}
