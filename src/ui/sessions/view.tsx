@@ -28,7 +28,7 @@ export function SessionsView({ client, address, access, onPreview }: Props): VNo
   const [refreshes, setRefreshes] = useState(0);
   const pages = useSessionPages(client, { q, agent, mode, tenant });
   // Only suggestions: a tenant may have pins and no builds.
-  const known = useLoad(() => client.stats(), [client]).value;
+  const known = useLoad(async () => (access.tenant === null ? client.stats() : undefined), [client]).value;
 
   function refresh(): void {
     pages.reload();
@@ -44,7 +44,7 @@ export function SessionsView({ client, address, access, onPreview }: Props): VNo
             type="search"
             value={q}
             placeholder="Any part of it, in any case"
-            onChange={(q) => edit({ q })}
+            onChange={(q) => edit({ q, key: undefined })}
           />
         </search>
         {(access.tenant === null || tenant) && (

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import type { StatsReply } from "../../contract/stats.ts";
 import { Empty } from "../parts/card.tsx";
 import { AdviceList, saysModesLose } from "./advice.tsx";
@@ -7,9 +7,10 @@ import { CausesChart, CostChart, MeansChart, TokensChart } from "./charts.tsx";
 import { buildsOf } from "./figures.ts";
 import { Gaps, gapsOf } from "./gaps.tsx";
 import { Prefixes } from "./prefixes.tsx";
+import { Rollouts } from "./rollouts.tsx";
 import { BillTotals, BuildTotals, NoReports } from "./totals.tsx";
 
-export function Report({ stats, comparisons }: { stats: StatsReply; comparisons: ComponentChildren }): VNode {
+export function Report({ stats }: { stats: StatsReply }): VNode {
   const { bill } = stats;
   const builds = buildsOf(stats);
   const hasReports = bill.reported.calls > 0;
@@ -18,7 +19,6 @@ export function Report({ stats, comparisons }: { stats: StatsReply; comparisons:
     return (
       <>
         {gaps}
-        {comparisons}
         <div class="card">
           <Empty title="No builds yet">
             Each call to <code>/build</code> is counted here. Previews are not.
@@ -35,8 +35,8 @@ export function Report({ stats, comparisons }: { stats: StatsReply; comparisons:
       {modesLose && advice}
       {gaps}
       {hasReports ? <BillTotals bill={bill} /> : <NoReports />}
-      {comparisons}
       {!modesLose && advice}
+      <Rollouts rollouts={stats.rollouts} />
       {hasReports && (
         <div class="bill">
           <BillTable bill={bill} />

@@ -16,16 +16,22 @@ export function sidesOf(rollouts: readonly RolloutStats[]): Map<string, Side> {
   );
 }
 
-export function RolloutComparison({ rollout: { agent, to, share, stayed, moved } }: { rollout: RolloutStats }): VNode {
+export function Rollouts({ rollouts }: { rollouts: readonly RolloutStats[] }): VNode | null {
+  if (rollouts.length === 0) return null;
   return (
-    <Comparison
-      title={`Rollout from ${agent} to ${to}`}
-      note={share === null ? "It is over" : `${percent(share)} of sessions are moved`}
-      sides={[
-        { ...stayed, name: agent },
-        { ...moved, name: to },
-      ]}
-    />
+    <div class="comparisons">
+      {rollouts.map(({ agent, to, share, stayed, moved }) => (
+        <Comparison
+          key={`${agent}/${to}`}
+          title={`Rollout from ${agent} to ${to}`}
+          note={share === null ? "It is over" : `${percent(share)} of sessions are moved`}
+          sides={[
+            { ...stayed, name: agent },
+            { ...moved, name: to },
+          ]}
+        />
+      ))}
+    </div>
   );
 }
 

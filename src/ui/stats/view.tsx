@@ -8,7 +8,7 @@ import { Select } from "../parts/fields.tsx";
 import { Failure } from "../parts/notice.tsx";
 import { Comparison, sideOfTenant } from "./comparison.tsx";
 import { Report } from "./report.tsx";
-import { RolloutComparison, SideReport, sidesOf } from "./rollouts.tsx";
+import { Rollouts, SideReport, sidesOf } from "./rollouts.tsx";
 
 /** Stands for the default tenant in a list of tenants, none of whose names can start with a bracket. */
 const DEFAULT = "(default)";
@@ -97,26 +97,26 @@ async function loadStats(client: Client, { tenant, agent }: StatsQuery, against:
 
 function Figures({ stats, other, sideId = "" }: Loaded & { sideId: string | undefined }): VNode {
   const side = sidesOf(stats.rollouts).get(sideId);
-  const comparisons = (other || stats.rollouts.length > 0) && (
-    <div class="comparisons">
-      {other && (
-        <Comparison
-          title="Two tenants"
-          note={other.partial ? "Partial: Redis is out of reach" : undefined}
-          sides={[sideOfTenant(stats), sideOfTenant(other)]}
-        />
-      )}
-      {stats.rollouts.map((rollout) => (
-        <RolloutComparison key={`${rollout.agent}/${rollout.to}`} rollout={rollout} />
-      ))}
-    </div>
-  );
-  if (!side) return <Report stats={stats} comparisons={comparisons} />;
   return (
     <>
-      <h2>The bill of {side.name}</h2>
-      <SideReport side={side} partial={stats.partial} />
-      {comparisons}
+      {other && (
+        <div class="comparisons">
+          <Comparison
+            title="Two tenants"
+            note={stats.partial || other.partial ? "Partial: Redis is out of reach" : undefined}
+            sides={[sideOfTenant(stats), sideOfTenant(other)]}
+          />
+        </div>
+      )}
+      {side ? (
+        <>
+          <h2>The bill of {side.name}</h2>
+          <SideReport side={side} partial={stats.partial} />
+          <Rollouts rollouts={stats.rollouts} />
+        </>
+      ) : (
+        <Report stats={stats} />
+      )}
     </>
   );
 }
