@@ -1,6 +1,7 @@
 /** Requests a second over HTTP, each beside a bare server that takes the same requests and sends the same bytes. */
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type BuildRequest, createPromptgate } from "../dist/service/index.js";
 import { PROVIDER_FORMATS } from "../src/contract/codes.ts";
 import { type Launched, launch, launchServer, postJson } from "../test/support/launch.ts";
 import { launchRedis } from "../test/support/redis.ts";
@@ -15,7 +16,14 @@ const ROUNDS = 7;
 function call(agent: string | object, fields: object = {}, path = "/build"): Load {
   return {
     path,
-    body: { agent, sessionKey: `agent:bench:slack:direct:${SESSION}`, model: MODEL, tools: TOOLS, ...fields },
+    body: {
+      agent,
+      sessionKey: `agent:bench:slack:direct:${SESSION}`,
+      model: MODEL,
+      tools: TOOLS,
+      retention: "auto",
+      ...fields,
+    },
   };
 }
 
@@ -26,7 +34,7 @@ function orchestrated(scale: number, edit = (file: string) => file): Load {
     now: `Sat 2 Jan 2027, 09:00:00.${UNIQUE}`,
     notes: `Message ${UNIQUE} arrived while you were away.`,
   };
-  return call(`kb${20 * scale}`, { format: "anthropic", context });
+  return call(`kb${20 * scale}`, { format: "anthropic", context, historyTokens: 5000 });
 }
 
 /** Every call has a key and a folder that were never seen, as each cron run, child and new chat does. */
@@ -120,6 +128,28 @@ export function routes(): Promise<void> {
     "`/sessions/{key}`": { path: `/sessions/agent:bench:slack:direct:${SESSION}` },
     ...Object.fromEntries(["/sessions", "/stats", "/catalog", "/metrics"].map((path) => [`\`${path}\``, { path }])),
   });
+}
+
+/** A receipt is one session's, so these rows have one. */
+export async function continued(): Promise<void> {
+  const gate = await createPromptgate({ templates: sizedCatalog(20, 200) });
+  const loads: Record<string, Load> = {};
+  for (const kb of [20, 200]) {
+    const whole = call(`kb${kb}`, { sessionKey: "agent:bench:main", format: "anthropic", context: { memory: "Tea." } });
+    const { receipt } = await gate.build(whole.body as BuildRequest);
+    const next = (fields: object): Load => ({ path: whole.path, body: { ...whole.body, after: receipt, ...fields } });
+    loads[`${kb} KB, whole`] = whole;
+    loads[`${kb} KB, continued`] = next({});
+    loads[`${kb} KB, continued with new recall`] = next({ context: { memory: `Recall ${UNIQUE}.` } });
+    const report = {
+      receipt,
+      usage: { input_tokens: 9, cache_read_input_tokens: 9000, cache_creation_input_tokens: 900 },
+    };
+    for (const count of kb === 20 ? [1, 100] : [])
+      loads[`\`/usage\` with ${count}`] = { path: "/usage", body: { reports: Array(count).fill(report) } };
+  }
+  await gate.close();
+  return besideFloor("Conversations and usage, requests a second", loads);
 }
 
 export async function redis(): Promise<void> {

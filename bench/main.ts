@@ -5,7 +5,9 @@ const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", ca
 const MODULES: Record<string, string> = {
   ...USUAL,
   adapters: "adapters",
+  prepare: "conversation",
   routes: "http",
+  continued: "http",
   redis: "http",
   start: "catalog",
   page: "page",

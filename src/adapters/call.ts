@@ -6,7 +6,7 @@ import { type Definition, hostedType, toolName, toolsIn } from "../contract/tool
 import type { BuildReply } from "../contract/types.ts";
 import { canTakeMarker } from "../conversation/tools.ts";
 import { type Entry, joinTexts, type Part } from "./entries.ts";
-import type { AdapterOptions, Fields } from "./options.ts";
+import { type AdapterOptions, type Fields, printOnce } from "./options.ts";
 import { entriesOf, type Outlined, outlineOf } from "./outline.ts";
 import { memoryOf, parseState, stateKey } from "./states.ts";
 
@@ -40,7 +40,11 @@ export interface PreparedCall<M, P, T> {
 }
 
 export async function prepareCall<M, P, T>(
-  { gate, store = memoryOf(gate) }: Pick<AdapterOptions<never>, "gate" | "store">,
+  {
+    gate,
+    store = memoryOf(gate),
+    onWarning = printOnce(gate),
+  }: Pick<AdapterOptions<never>, "gate" | "store" | "onWarning">,
   fields: Fields,
   call: { route: Route; entries: Entry<M, P>[]; tools: OfferedTool<T>[] },
 ): Promise<PreparedCall<M, P, T>> {
@@ -60,6 +64,7 @@ export async function prepareCall<M, P, T>(
     parseState(saved),
   );
   await store.set(key, JSON.stringify(state));
+  for (const warning of reply.warnings) onWarning(warning);
 
   const sent = splitOpening(entriesOf<M, P>(request as Outlined));
   const system = sent.opening.flatMap(({ parts }) => parts);

@@ -1,5 +1,5 @@
 /** The options that all three adapters take. */
-import type { BuildRequest, Gate, ProviderFormat } from "../contract/types.ts";
+import type { BuildRequest, Gate, ProviderFormat, Warning } from "../contract/types.ts";
 import type { StateStore } from "./states.ts";
 
 /** The fields of a build that the application gives. The tools come from the framework, and the rest from `prepare`. */
@@ -17,6 +17,8 @@ export type AdapterOptions<Call> = {
   gate: Gate;
   /** Where each conversation's state is kept. The default is this process's memory. */
   store?: StateStore;
+  /** Is given each warning of each reply. The default prints the first of each code to the console. */
+  onWarning?(warning: Warning): void;
 };
 
 export function checkOptions<Call>(options: AdapterOptions<Call>): void {
@@ -25,7 +27,10 @@ export function checkOptions<Call>(options: AdapterOptions<Call>): void {
   if ("tools" in options) throw new TypeError("An adapter takes no tools option: it reads the framework's own tools.");
 }
 
-export async function fieldsFor<Call>({ gate, store, ...given }: AdapterOptions<Call>, call: Call): Promise<Fields> {
+export async function fieldsFor<Call>(
+  { gate, store, onWarning, ...given }: AdapterOptions<Call>,
+  call: Call,
+): Promise<Fields> {
   const entries = Object.entries(given).map(async ([name, value]) => [
     name,
     typeof value === "function" ? await value(call) : value,
@@ -34,4 +39,15 @@ export async function fieldsFor<Call>({ gate, store, ...given }: AdapterOptions<
   // Calls without a key would all share one state, whichever user they are for.
   if (!fields.sessionKey) throw new TypeError("sessionKey is missing. An adapter keeps each conversation by its key.");
   return fields;
+}
+
+const printed = new WeakMap<Gate, Set<string>>();
+
+/** An application never sees a reply, and would not learn that its memory was withheld, for one. */
+export function printOnce(gate: Gate): (warning: Warning) => void {
+  const codes = printed.getOrInsertComputed(gate, () => new Set());
+  return ({ code, message }) => {
+    if (!codes.has(code)) console.warn(`promptgate: ${code}: ${JSON.stringify(message)}`);
+    codes.add(code);
+  };
 }

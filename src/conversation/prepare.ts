@@ -78,7 +78,8 @@ export function createPrepare(ask: Ask): Prepare {
       lastEnd: from?.length,
       tools: tools ? toolsToSend(format, tools, reply.tools, target) : undefined,
     };
-    const state = { system, additions, thinkingFrom, checkpoints, ...(fallback && { fallback }) };
+    const systemDigest = system === old?.system ? old.systemDigest : digestOf(system);
+    const state = { system, systemDigest, additions, thinkingFrom, checkpoints, ...(fallback && { fallback }) };
     return { request: layOut(format, layout, target), reply, state: sealState(state, request.format) };
   }) as unknown as Prepare;
 }

@@ -32,6 +32,8 @@ export interface Fallback {
 
 export interface State {
   system: System;
+  /** Apart from the checksum of the rest, so that the long text is read once a call and not twice. */
+  systemDigest: number;
   additions: PlacedAddition[];
   /** Thinking in the messages before this index was signed for other text, and is left out. */
   thinkingFrom: number;
@@ -42,13 +44,16 @@ export interface State {
 
 export function sealState(state: State, format: ProviderFormat): ConversationState {
   const sealed = { version: VERSION, format, ...state };
-  return Object.assign(sealed, { checksum: digestOf(sealed) });
+  return Object.assign(sealed, { checksum: digestOf({ ...sealed, system: null }) });
 }
 
 /** Undefined for one that is damaged, or of another version or format. */
 export function openState(given: unknown, format: ProviderFormat): State | undefined {
   const { checksum, ...state } = (given ?? {}) as State & Record<string, unknown>;
-  return state.version === VERSION && state.format === format && checksum === digestOf(state) ? state : undefined;
+  if (state.version !== VERSION || state.format !== format) return undefined;
+  return checksum === digestOf({ ...state, system: null }) && state.systemDigest === digestOf(state.system)
+    ? state
+    : undefined;
 }
 
 export interface HistoryFacts {

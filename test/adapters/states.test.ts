@@ -1,6 +1,6 @@
 import { generateText, wrapLanguageModel } from "ai";
 import { createClient as createRedis } from "redis";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { promptgateMiddleware } from "../../src/adapters/ai-sdk/index.ts";
 import { memoryOf } from "../../src/adapters/states.ts";
 import { openGate } from "../support/catalog.ts";
@@ -119,5 +119,19 @@ describe("an adapter's options", () => {
     await expect(say({ gate: opening }, "")).rejects.toThrow("gate must be");
     await expect(say({ gate: await opening, tools: ["read"] }, "")).rejects.toThrow("takes no tools option");
     await expect(say({ gate: await opening, contxt: {} }, "")).rejects.toThrow(/contxt/);
+  });
+});
+
+describe("an adapter's warnings", () => {
+  it("say once on the console that memory was withheld, or each time to a listener", async () => {
+    const [gate, { say }] = [await openGate(), await startChat()];
+    using warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    const [options, heard] = [{ gate, sessionKey: "agent:assistant:web:1" }, []];
+    for (const onWarning of [(it) => heard.push(it.code), undefined, undefined])
+      await say({ ...options, onWarning }, "Tea.");
+    expect(heard).toEqual(["private-withheld"]);
+    expect(warn.mock.calls.filter(([text]) => text.startsWith("promptgate"))).toEqual([
+      [expect.stringContaining("send audience")],
+    ]);
   });
 });
