@@ -58,6 +58,11 @@ describe("promptgate preview", () => {
     expect(JSON.parse(stdout)).toEqual({ ...expected, receipt: expect.any(String) });
   });
 
+  it("reads a request as PowerShell saves it", async () => {
+    const cwd = tempFolder({ "r.json": Buffer.from('\uFEFF{"agent": {"id": "Zoë"}, "mode": "none"}\r\n', "utf16le") });
+    expect((await promptgate(["preview", "--request", "r.json"], { cwd })).stdout).toBe("You are Zoë, an AI agent.\n");
+  });
+
   it("explains a child that inherits from the request in --parent", async () => {
     const cwd = tempFolder({ "parent.json": JSON.stringify({ agent: "coder", plan: true, tools: ["read"] }) });
     const flags = "--agent coder --role general --parent parent.json --tools read,bash --explain";
@@ -102,12 +107,20 @@ describe("a refusal", () => {
     ["preview --agent asistant", 1, "Did you mean assistant?"],
     ["preview --agent coder --role reviwer", 1, "Did you mean reviewer?"],
     ["preview --request missing.json", 1, "missing.json: no such file"],
-    ["preview --request broken.json", 1, "broken.json:3: is not valid JSON"],
+    ["preview --request broken.json", 1, "broken.json:3: is not valid JSON: remove the comma"],
+    ["preview --request comment.json", 1, "comment.json:2: is not valid JSON: JSON takes no comments"],
+    ["preview --request fenced.json", 1, "fenced.json:1: is not valid JSON: remove the Markdown fence"],
+    ["preview --request curly.json", 1, 'curly.json:2: is not valid JSON: a quote must be a plain "'],
+    ["preview --request short.json", 1, "short.json:1: is not valid JSON: it ends too soon"],
     ["preview --request wide.json", 1, "wide.json: is not UTF-8"],
     ["preview --request large.json", 1, "large.json: is larger than 2 MiB"],
   ])("of `%s` exits with %i and says: %s", async (command, exitCode, words) => {
     const cwd = tempFolder({
       "broken.json": '{\n"agent": "coder",\n}',
+      "comment.json": '{\n// ours\n"agent": "coder"}',
+      "fenced.json": '```json\n{"agent": "coder"}\n```',
+      "curly.json": "{\n“agent”: “coder”}",
+      "short.json": '{"agent": "coder"',
       "wide.json": Buffer.from('{"agent":"coder"}', "utf16le"),
       "large.json": " ".repeat(2 ** 21 + 1),
     });

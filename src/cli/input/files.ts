@@ -3,6 +3,7 @@ import { getSystemErrorMap } from "node:util";
 import { LIMITS } from "../../contract/limits.ts";
 import { decodeText, NOT_TEXT } from "../../contract/utf8.ts";
 import { Failure } from "../output/failure.ts";
+import { whyNotJson } from "./json-faults.ts";
 
 export function nameOf(path: string): string {
   return path === "-" ? "stdin" : path;
@@ -40,11 +41,9 @@ export async function readObject(path: string): Promise<JsonObject> {
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch (error) {
-    // V8's message quotes the text, which may be private.
-    const position = / at position (\d+)/.exec((error as Error).message)?.[1];
-    const line = position ? `:${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new Failure(1, `${nameOf(path)}${line}: is not valid JSON`);
+  } catch {
+    const { line, cause } = whyNotJson(text);
+    throw new Failure(1, `${nameOf(path)}:${line}: is not valid JSON: ${cause}`);
   }
   if (!isObject(value)) throw new Failure(1, `${nameOf(path)}: must hold one JSON object`);
   return value;
