@@ -4,7 +4,13 @@ import type { LayerName } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { TokenCounts, TurnSection, Warning } from "../contract/replies.ts";
 import { fitToBudget } from "../engine/budget.ts";
-import { admitFiles, admitValues, type VisibleFiles, type VisibleValues } from "../engine/context.ts";
+import {
+  admitFiles,
+  admitValues,
+  checklistWarnings,
+  type VisibleFiles,
+  type VisibleValues,
+} from "../engine/context.ts";
 import { digest } from "../engine/digest.ts";
 import type { Doc } from "../engine/files/gather.ts";
 import type { BuildRecord } from "../engine/history.ts";
@@ -177,10 +183,12 @@ function* makeSession(
   return { afterFiles, own: layer, visible: detached(visible), warnings, record, outline };
 }
 
-function makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
+function* makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
   const { agent, context, model } = inputs;
   const scope = turnScope(agent, inputs, files, values, { now: context.now, notes: context.notes, model: model.raw });
-  return render("turn", inputs, scope, assembler);
+  const layer = yield* render("turn", inputs, scope, assembler);
+  layer.warnings.push(...checklistWarnings(inputs, files));
+  return layer;
 }
 
 function* render(layer: LayerName, inputs: Inputs, scope: Scope, { createMeter }: Assembler): Work<Layer> {

@@ -12,10 +12,18 @@ export interface Footprint {
   stamps: Map<string, string>;
   /** The files whose text was read. */
   files: Map<string, { stamp: string; size: number }>;
+  /** What was of use in each folder that was listed, once for each listing. */
+  listings: Map<string, Listing[]>;
   /** The folders where an edit must be seen at once. */
   folders: Set<string>;
   /** The folders that all else is read from. A link above one can be swapped without any event in it. */
   roots: Set<string>;
+}
+
+interface Listing {
+  /** Whether a plain file of this name would be used. Folders and links always count. */
+  isUsed(name: string): boolean;
+  names: string;
 }
 
 const LARGEST_FILE = 4 * 2 ** 20;
@@ -25,7 +33,7 @@ const UNSETTLED = "unsettled:";
 const ABSENT = "absent";
 
 export function createFootprint(): Footprint {
-  return { stamps: new Map(), files: new Map(), folders: new Set(), roots: new Set() };
+  return { stamps: new Map(), files: new Map(), listings: new Map(), folders: new Set(), roots: new Set() };
 }
 
 function statOf(path: string): Stats | undefined {
@@ -89,16 +97,55 @@ export function isNotes(path: string): boolean {
 /** Follows links. Undefined if nothing is there. */
 export function look(footprint: Footprint, path: string): Stats | undefined {
   const stats = statOf(path);
-  const fresh = stats && Math.abs(Date.now() - stats.ctimeMs) < SETTLE_MS;
-  if (!footprint.stamps.has(path)) footprint.stamps.set(path, (fresh ? UNSETTLED : "") + stampOf(stats));
+  if (!footprint.stamps.has(path)) footprint.stamps.set(path, newStamp(stats));
   return stats;
 }
 
-/** Sorted by name, and empty if there is no such folder. */
-export function listFolder(footprint: Footprint, path: string, watch = true): Dirent[] {
+function newStamp(stats: Stats | undefined): string {
+  const fresh = stats && Math.abs(Date.now() - stats.ctimeMs) < SETTLE_MS;
+  return (fresh ? UNSETTLED : "") + stampOf(stats);
+}
+
+/** Sorted by name, without the plain files that `isUsed` turns down, and empty if there is no such folder. */
+export function listFolder(
+  footprint: Footprint,
+  path: string,
+  { watch = true, isUsed = () => true }: { watch?: boolean; isUsed?: Listing["isUsed"] } = {},
+): Dirent[] {
   if (!look(footprint, path)?.isDirectory()) return [];
   if (watch) footprint.folders.add(path);
-  return orFault(path, () => readdirSync(path, { withFileTypes: true })).sort((a, b) => byCodePoint(a.name, b.name));
+  const entries = usedAmong(
+    orFault(path, () => readdirSync(path, { withFileTypes: true })),
+    isUsed,
+  );
+  footprint.listings.getOrInsert(path, []).push({ isUsed, names: namesOf(entries) });
+  return entries;
+}
+
+function usedAmong(entries: readonly Dirent[], isUsed: Listing["isUsed"]): Dirent[] {
+  return entries.filter((it) => !it.isFile() || isUsed(it.name)).sort((a, b) => byCodePoint(a.name, b.name));
+}
+
+function namesOf(entries: readonly Dirent[]): string {
+  return entries.map((it) => `${it.name}/${Number(it.isDirectory())}${Number(it.isFile())}`).join("/");
+}
+
+/**
+ * For a path whose stamp has changed: its new stamp, if it is still the same folder and nothing that is used has come
+ * or gone in it. Otherwise undefined.
+ */
+export function stampIfListsTheSame({ stamps, listings }: Footprint, path: string): string | undefined {
+  const stats = statOf(path);
+  if (!stats?.isDirectory() || !bare(stamps.get(path) ?? "").startsWith(`${stats.ino}:`)) return undefined;
+  const before = listings.get(path);
+  if (!before) return newStamp(stats);
+  try {
+    const entries = readdirSync(path, { withFileTypes: true });
+    const isSame = before.every(({ isUsed, names }) => namesOf(usedAmong(entries, isUsed)) === names);
+    return isSame ? newStamp(stats) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function readText(footprint: Footprint, path: string): string {

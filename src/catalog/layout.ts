@@ -20,8 +20,8 @@ export function inEach(roots: readonly string[], ...path: string[]): string[] {
 }
 
 /** Dot-files are editors' swap files and Kubernetes' own. */
-function visibleNames(footprint: Footprint, folder: string): string[] {
-  return listFolder(footprint, folder).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
+function visibleNames(footprint: Footprint, folder: string, isUsed?: (name: string) => boolean): string[] {
+  return listFolder(footprint, folder, { isUsed }).flatMap(({ name }) => (name.startsWith(".") ? [] : name));
 }
 
 export function subfolders(footprint: Footprint, folders: readonly string[]): string[] {
@@ -60,7 +60,7 @@ export function markdownFiles(footprint: Footprint, folders: readonly string[]):
 export function yamlFiles(footprint: Footprint, folders: readonly string[], name: string): SourceFile[] {
   const pattern = new RegExp(`^${name.replace(/s$/, "")}s?\\.ya?ml(?:\\.txt)?$`, "i");
   return folders.flatMap((folder) =>
-    visibleNames(footprint, folder)
+    visibleNames(footprint, folder, (found) => pattern.test(found))
       .filter((found) => pattern.test(found))
       .map((found) => {
         if (found !== `${name}.yaml`) throw fault(join(folder, found), 1, `must be named ${name}.yaml`);
@@ -70,7 +70,7 @@ export function yamlFiles(footprint: Footprint, folders: readonly string[], name
 }
 
 const FOLDERS = ["agents", "models", "partials", "roles", "sections"];
-export const TABLES = ["tools", "models", "rules"];
+export const TABLES = ["tools", "models", "rules", "cues"];
 /** What a new repository or volume holds before anyone has put a catalog in it. */
 const INCIDENTAL = /^(?:readme|licen[cs]e|lost\+found)\b/i;
 

@@ -21,7 +21,7 @@ import {
 import { type Compile, createCompiler } from "./liquid.ts";
 import { parseRules, type Rule } from "./rules/rule.ts";
 import { parseRole, parseSection } from "./section-file.ts";
-import { parseModelTable, parseToolTable } from "./tables.ts";
+import { parseCues, parseModelTable, parseToolTable } from "./tables.ts";
 import type { SourceFile } from "./yaml.ts";
 
 /** All of a catalog but its agents. */
@@ -40,7 +40,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
   const sectionFiles = markdownFiles(footprint, inEach(roots, "sections"));
   const roleFiles = markdownFiles(footprint, inEach(roots, "roles"));
   const variantFiles = readVariants(footprint, roots);
-  const [tools = [], models = [], rules = []] = TABLES.map((name) => yamlFiles(footprint, roots, name));
+  const [tools = [], models = [], rules = [], cues = []] = TABLES.map((name) => yamlFiles(footprint, roots, name));
   // After the near misses, whose messages say more.
   for (const root of roots) refuseOtherFolder(footprint, root);
   const variants = [...new Set([...variantFiles.keys(), FALLBACK])].sort(byCodePoint);
@@ -76,7 +76,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
   const hash = fingerprint([
     [partials, sectionFiles, roleFiles].map(textsOf),
     [...variantFiles].map(([name, files]) => [name, textsOf(files)]),
-    [tools, models, rules].map((files) => files.map(({ text }) => text)),
+    [tools, models, rules, cues].map((files) => files.map(({ text }) => text)),
   ]);
   const opening = (name: string): Body => compile(partials.get(name) ?? { file: name, text: "" }, "prefix");
   const templates: Templates = {
@@ -85,6 +85,7 @@ export function* loadShared(footprint: Footprint, roots: readonly string[]): Wor
     roles: new Map([...roleFiles].map(([name, source]) => [name, parseRole(name, source, compile)])),
     ...parseToolTable(tools),
     models: parseModelTable(models, variants),
+    cues: parseCues(cues),
     cutMark: partials.get("cut-mark")?.text ?? "",
     updates: { instructions: opening("update"), context: opening("update-context") },
   };

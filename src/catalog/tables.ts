@@ -1,8 +1,9 @@
-/** `tools.yaml` and `models.yaml`. Each takes the shipped file, then the operator's. */
+/** `tools.yaml`, `models.yaml` and `cues.yaml`. Each takes the shipped file, then the operator's. */
 import * as z from "zod";
 import { CacheFacts, Gateway } from "../cache/facts.ts";
 import { CAPABILITIES, type Capability } from "../contract/codes.ts";
 import { Name } from "../contract/fields.ts";
+import { CUE_LISTS, type CueList, type Cues, createCues, fold } from "../engine/classify/cues.ts";
 import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
 import type { KnownTools } from "../engine/tools/filter.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
@@ -55,4 +56,24 @@ export function parseModelTable(files: readonly SourceFile[], variants: readonly
     }
   }
   return { aliases, facts, gateways, variants };
+}
+
+const LONGEST_CUE = 60;
+const splitCues = (entry: string): string[] => entry.split(/[,，、]/).flatMap((cue) => (fold(cue) ? cue.trim() : []));
+const CueEntry = z
+  .string()
+  .refine(
+    (entry) => splitCues(entry).every((cue) => cue.length <= LONGEST_CUE),
+    `has a cue of more than ${LONGEST_CUE} characters`,
+  );
+const CuesFile = z.partialRecord(z.enum(CUE_LISTS), z.array(CueEntry).nullish());
+
+/** An operator's cues add to the shipped ones. */
+export function parseCues(files: readonly SourceFile[]): Cues {
+  const lists = files.flatMap((source) => Object.entries(parseYaml(source, CuesFile).value));
+  return createCues(
+    lists.flatMap(([list, entries]) =>
+      (entries ?? []).flatMap(splitCues).map((cue): [CueList, string] => [list as CueList, cue]),
+    ),
+  );
 }

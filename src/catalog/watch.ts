@@ -5,7 +5,8 @@
  */
 import { type FSWatcher, watch } from "node:fs";
 import type { Work } from "../engine/work.ts";
-import { type Footprint, hasChanged, isStale } from "./disk.ts";
+import { entryMatters, pathMatters } from "./changes.ts";
+import type { Footprint } from "./disk.ts";
 
 const SWEEP_MS = 500;
 const STAMPS_PER_SWEEP = 400;
@@ -16,7 +17,7 @@ export interface Watcher {
   close(): void;
 }
 
-type Stamp = [path: string, stamp: string];
+type Stamp = [footprint: Footprint, path: string];
 
 export function createWatcher(onChange: () => void): Watcher {
   const watchers = new Map<Footprint, FSWatcher[]>();
@@ -24,14 +25,13 @@ export function createWatcher(onChange: () => void): Watcher {
   let closed = false;
 
   const timer = setInterval(() => {
-    if (nextDue().some(([path, stamp]) => hasChanged(path, stamp))) onChange();
+    if (nextDue().some(([footprint, path]) => pathMatters(footprint, path))) onChange();
   }, SWEEP_MS).unref();
 
-  function watchFolder(folder: string, { stamps }: Footprint): FSWatcher[] {
+  function watchFolder(folder: string, footprint: Footprint): FSWatcher[] {
     try {
-      // A busy workspace writes to files that no prompt reads; only a new or vanished name among those may matter.
       const watcher = watch(folder, { persistent: false }, (event, name) => {
-        if (event === "rename" || stamps.has(`${folder}/${name}`) || /\.md$/i.test(name ?? "")) onChange();
+        if (name === null || entryMatters(footprint, folder, name, event)) onChange();
       });
       return [watcher.on("error", () => watcher.close())];
     } catch {
@@ -60,7 +60,13 @@ export function createWatcher(onChange: () => void): Watcher {
           yield;
         }
         // An edit between the read and the watch has raised no event.
-        if (yield* isStale(footprint)) onChange();
+        for (const [index, path] of [...footprint.stamps.keys()].entries()) {
+          if (pathMatters(footprint, path)) {
+            onChange();
+            break;
+          }
+          if (index % 64 === 0) yield;
+        }
       }
       release(new Set(footprints));
     },
@@ -75,12 +81,16 @@ export function createWatcher(onChange: () => void): Watcher {
 /** Roots have a rotation of their own, so that a swap does not wait its turn behind thousands of files. */
 function sweepOf([first, ...others]: readonly Footprint[]): () => Stamp[] {
   const nextRoots = inRotation(function* () {
-    for (const { roots, stamps } of others) for (const root of roots) yield [root, stamps.get(root) ?? ""];
+    for (const footprint of others) for (const root of footprint.roots) yield [footprint, root];
   });
   const nextStamps = inRotation(function* () {
-    for (const { stamps } of others) yield* stamps;
+    for (const footprint of others) yield* stampsOf(footprint);
   });
-  return () => [...(first?.stamps ?? []), ...nextRoots(), ...nextStamps()];
+  return () => [...(first ? stampsOf(first) : []), ...nextRoots(), ...nextStamps()];
+}
+
+function* stampsOf(footprint: Footprint): Generator<Stamp, void> {
+  for (const path of footprint.stamps.keys()) yield [footprint, path];
 }
 
 /** Gives the next share of a list at each call, and starts again after the last. */

@@ -22,6 +22,13 @@ Examples:
   promptgate init catalog --agent support --from prompt.md
   promptgate init catalog --agent repo --from ../my-repository`;
 
+const GATES_HELP = `
+It guesses which parts of the agent's files are limits, only for conversation or only for heartbeats,
+and prints an entry for agent.yaml for each one that has no gate yet. No model is called.
+
+Example:
+  promptgate gates --templates catalog --agent helper --write`;
+
 export function addCatalogCommands(program: Command): void {
   program
     .command("check")
@@ -39,6 +46,16 @@ export function addCatalogCommands(program: Command): void {
     .option("--json", "print the report as JSON")
     .addHelpText("after", DIFF_HELP)
     .action(async (before, after, flags) => (await import("./actions/diff.ts")).diff(before, after, flags));
+
+  program
+    .command("gates")
+    .description("propose which modes get each part of an agent's files")
+    .addOption(templatesFlag())
+    .requiredOption("--agent <id>", "the agent")
+    .option("--write", "add them to its agent.yaml")
+    .option("--json", "print the report as JSON")
+    .addHelpText("after", GATES_HELP)
+    .action(async (flags) => (await import("./actions/gates.ts")).gates(flags));
 
   program
     .command("init")

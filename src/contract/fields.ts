@@ -14,9 +14,13 @@ export const Path = z.string().min(1).max(LIMITS.pathLength).overwrite(wellForme
 export const SessionKey = z.string().min(1).max(LIMITS.keyLength).overwrite(wellFormed);
 export const ModeField = z.enum(MODES);
 
-export const Scalars = z
-  .record(Name, z.union([Text, z.number(), z.boolean(), z.null()], "expected a string, number or boolean"))
-  .meta({ maxProperties: LIMITS.scalars });
+export const Scalar = z.union([Text, z.number(), z.boolean(), z.null()], "expected a string, number or boolean");
+/** Parsing JSON has rounded a longer number before we see it, and a rounded id names something else. */
+const ExactScalar = Scalar.refine(
+  (value) => typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER,
+  "has too many digits for a number to keep; put it in quotes",
+);
+export const Scalars = z.record(Name, ExactScalar).meta({ maxProperties: LIMITS.scalars });
 export type Scalars = z.infer<typeof Scalars>;
 
 const Tokens = z.int().min(1).nullish();
@@ -52,6 +56,12 @@ export const SectionSettings = z.strictObject({
 });
 export type SectionSettings = z.infer<typeof SectionSettings>;
 
+export const Gates = z
+  .record(Path, z.array(ModeField).max(100))
+  .meta({ maxProperties: LIMITS.gates })
+  .describe("The modes that get a file or a part of it, by `path` or `path#heading`.");
+export type Gates = z.infer<typeof Gates>;
+
 export const AgentSettings = z.strictObject({
   name: Name.nullish(),
   mode: ModeField.nullish(),
@@ -66,5 +76,6 @@ export const AgentSettings = z.strictObject({
   builtins: z.boolean().nullish(),
   budget: Budget.nullish(),
   vars: Scalars.nullish(),
+  gates: Gates.nullish(),
 });
 export type AgentSettings = z.infer<typeof AgentSettings>;

@@ -16,6 +16,7 @@ export const LIMITS = {
   skills: 2000,
   files: 500,
   sections: 500,
+  gates: 1000,
   scalars: 200,
   /** A receipt has 16 characters a section, and some 25 for each private file. */
   receiptLength: 65_536,

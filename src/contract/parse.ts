@@ -42,6 +42,7 @@ const MOST_ENTRIES = new Map<string, number>([
   ["files", LIMITS.files],
   ["sections", LIMITS.sections],
   ["omit", LIMITS.sections],
+  ["gates", LIMITS.gates],
   ["reports", LIMITS.reports],
   ["vars", LIMITS.scalars],
   ["environment", LIMITS.scalars],

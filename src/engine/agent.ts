@@ -2,10 +2,13 @@ import type { LayerName, Mode } from "../contract/codes.ts";
 import { quote } from "../contract/error.ts";
 import type { AgentSettings, Budget } from "../contract/fields.ts";
 import type { Warning } from "../contract/replies.ts";
+import type { Cues } from "./classify/cues.ts";
+import { findName } from "./classify/identity.ts";
 import { fingerprint } from "./digest.ts";
-import { type Doc, docsIn, type GatheredFile } from "./files/gather.ts";
-import { type GatedText, gateFiles } from "./files/heading-gates.ts";
-import type { Slot } from "./files/paths.ts";
+import type { RuleScope } from "./files/front-matter.ts";
+import { type Doc, docsIn, emptyChecklistIn, type GatheredFile } from "./files/gather.ts";
+import { GATED_SLOTS, type GatedText, gateFiles } from "./files/heading-gates.ts";
+import { folderRuledBy, type Slot } from "./files/paths.ts";
 import { forEachMode } from "./modes.ts";
 import { type Flat, flatten } from "./scalars.ts";
 import { anyReads, inPromptOrder, type Section } from "./sections.ts";
@@ -22,20 +25,37 @@ export interface AgentParts {
   files: readonly GatheredFile[];
   /** In order of precedence. */
   skills: readonly Skill[];
+  scopedRules: readonly ScopedRule[];
+  /** What it is called if neither its settings nor its files give a name. */
+  defaultName: string;
   sections: readonly Section[];
   /** Stands for the text of `sections` in the agent's hash. */
   sectionsHash: string;
   warnings: readonly Warning[];
 }
 
+/** A file of instructions for a part of the work, which the model reads when it comes to that. Each field is one line. */
+export interface ScopedRule extends RuleScope {
+  location: string;
+  /** The subfolder that it belongs to. */
+  folder: string | null;
+  /** Its front matter limits it, and not only its folder. */
+  onRequest: boolean;
+}
+
 /** The `agent` variable of templates. It holds nothing private. */
 export interface AgentView {
   name: string;
+  /** The name in its persona files, where its settings give another. */
+  otherName: string | null;
   vars: Flat;
   persona: Doc[];
   instructions: Doc[];
   team: Doc[];
   boundaries: Doc[];
+  /** The parts of `boundaries` that task mode lacks. */
+  minimalOnly: Doc[];
+  scopedRules: readonly ScopedRule[];
   /** Those that are not pinned. */
   skills: Skill[];
   pinnedSkills: Skill[];
@@ -57,6 +77,8 @@ export interface Agent {
   views: Record<Mode, AgentView>;
   private: Doc[];
   heartbeat: Doc[];
+  /** The path of a checklist that asks for nothing. */
+  emptyChecklist: string | undefined;
   /** The files that `views` shows, before any heading gate. */
   ungated: Doc[];
   warnings: Warning[];
@@ -74,54 +96,74 @@ export class AgentFault extends Error {
 
 /** `builtins: false` keeps these, because they carry what the request itself asked for. */
 const ALWAYS_BUILT_IN = ["role", "plan", "unattended"];
-const GATED_SLOTS: readonly Slot[] = ["persona", "instructions", "team"];
 
-export function* createAgent(parts: AgentParts, shared: readonly Section[]): Work<Agent> {
-  const { id, settings, files } = parts;
+export function* createAgent(parts: AgentParts, shared: readonly Section[], cues: Cues): Work<Agent> {
+  const { id, settings, files, scopedRules } = parts;
   const sections = sectionsFor(parts, shared);
   const { skills, warnings: skillWarnings } = pickSkills(parts.skills);
   const pinned = new Set(settings.pinnedSkills);
   const warnings = [
     ...parts.warnings,
     ...skillWarnings,
-    ...unread(files, skills, sections),
+    ...unread(parts, skills, sections),
     ...missing(pinned, skills),
   ];
 
-  const gated = yield* gateFiles(files.filter(({ slot }) => GATED_SLOTS.includes(slot)));
+  const { gated, unmatched } = yield* gateFiles(files, settings.gates ?? {}, cues);
+  for (const key of unmatched)
+    warnings.push({
+      code: "gate-unmatched",
+      message: `gates names ${quote(key)}, but no such file or heading is in the prompt.`,
+    });
   for (const { path, fault, misplaced } of gated) {
     if (fault) throw new AgentFault(fault.message, { file: path, line: fault.line });
     const why = "a modes line gates nothing unless it stands right under a heading";
     if (misplaced) warnings.push(fileWarning("gate-misplaced", path, why, misplaced));
   }
   const docs = (slots: readonly Slot[], textOf: (file: GatedText) => string): Doc[] =>
-    gated.flatMap((file) =>
-      slots.includes(file.slot) && textOf(file) ? { path: file.path, content: textOf(file) } : [],
-    );
+    gated.flatMap((file) => {
+      if (!slots.includes(file.slot) || !textOf(file)) return [];
+      const folder = file.imported || /^(?:\/|\.\.\/|\w:)/.test(file.path) ? "" : folderRuledBy(file.path);
+      return { path: file.path, content: textOf(file), ...(folder && { folder }) };
+    });
+  const persona = files.filter(({ slot, imported }) => slot === "persona" && !imported);
+  const ownName = findName(
+    persona.map(({ content }) => content),
+    cues,
+  );
+  const name = oneLine(settings.name ?? "") || ownName || oneLine(parts.defaultName);
   const common = {
-    name: oneLine(settings.name ?? "") || oneLine(id),
+    name,
+    otherName: ownName && ownName.toLowerCase() !== name.toLowerCase() ? ownName : null,
     vars: flatten(settings.vars),
     boundaries: docs(["persona", "instructions"], (file) => file.boundaries),
+    minimalOnly: docs(["persona", "instructions"], (file) => file.minimalOnly),
+    scopedRules,
     skills: skills.filter(({ name }) => !pinned.has(name)),
     pinnedSkills: skills.filter(({ name }) => pinned.has(name)),
   };
   const excluded = sections.map((section) => section.excluded && [section.id, section.excluded]).filter(Boolean);
-  const texts = files.map(({ path, slot, content, imported, imports }) => [
-    path,
-    slot,
-    content,
-    imported,
-    [...imports],
-  ]);
   const tools = settings.tools ? offeredTools(settings.tools) : undefined;
   const modeTools = settings.modeTools ?? {};
+  const texts = files.map(({ path, slot, source, imported, imports }) => [path, slot, source, imported, [...imports]]);
+  const gates = Object.entries(settings.gates ?? {}).map(([key, modes]) => [key, modes.toSorted()].join());
   const disabledTools = settings.disabledTools ?? [];
   const inLayer = (layer: LayerName): Section[] => sections.filter((section) => section.layer === layer);
   yield;
 
   return {
     id,
-    hash: fingerprint([common.name, common.vars, texts, skills, [...pinned].sort(), excluded, parts.sectionsHash]),
+    hash: fingerprint([
+      name,
+      common.vars,
+      texts,
+      gates.sort(),
+      scopedRules,
+      skills,
+      [...pinned].sort(),
+      excluded,
+      parts.sectionsHash,
+    ]),
     mode: settings.mode ?? undefined,
     tools,
     disabledTools,
@@ -138,6 +180,7 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[]): Wor
     })),
     private: docsIn(files, "private"),
     heartbeat: docsIn(files, "heartbeat"),
+    emptyChecklist: emptyChecklistIn(files),
     ungated: GATED_SLOTS.flatMap((slot) => docsIn(files, slot)),
     warnings,
   };
@@ -158,10 +201,12 @@ function sectionsFor({ settings, sections: own }: AgentParts, shared: readonly S
 }
 
 /** Files and skills that none of the agent's sections reads, in any mode. */
-function unread(files: readonly GatheredFile[], skills: readonly Skill[], sections: readonly Section[]): Warning[] {
+function unread({ files, scopedRules }: AgentParts, skills: readonly Skill[], sections: readonly Section[]): Warning[] {
   const warnings = files
-    .filter(({ slot }) => !anyReads(sections, GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
+    .filter(({ slot, content }) => content && !anyReads(sections, GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
     .map(({ path }) => unusedFile(path));
+  if (!anyReads(sections, "agent.scopedRules"))
+    warnings.push(...scopedRules.map(({ location }) => unusedFile(location)));
   if (skills.length > 0 && !anyReads(sections, "agent.skills")) {
     warnings.push({ code: "file-unused", message: `No section lists the agent's ${skills.length} skills.` });
   }

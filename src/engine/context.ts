@@ -2,7 +2,7 @@ import type { Warning } from "../contract/replies.ts";
 import type { Context } from "../contract/requests.ts";
 import type { Agent } from "./agent.ts";
 import { fingerprint } from "./digest.ts";
-import { type Doc, docsIn, gatherFiles, sentFiles } from "./files/gather.ts";
+import { type Doc, docsIn, emptyChecklistIn, gatherFiles, sentFiles } from "./files/gather.ts";
 import { broadestFirst, contextSlot } from "./files/paths.ts";
 import type { Layer } from "./layer.ts";
 import { type Flat, flatten } from "./scalars.ts";
@@ -18,6 +18,8 @@ export interface VisibleFiles {
   skills: Skill[];
   private: Doc[];
   heartbeat: Doc[];
+  /** The path of the run's checklist, if that asks for nothing. */
+  emptyChecklist?: string;
 }
 
 /** The rest of the context that lasts from turn to turn. */
@@ -114,8 +116,16 @@ export function* admitFiles(sent: Context, agent: Agent, run: Run, prefix: Layer
   if (newSkills.length > 0 && !anyReads(readers, "context.skills"))
     warnings.push({ code: "file-unused", message: "No section lists context.skills." });
 
-  const checklist = heartbeat.length > 0 ? heartbeat : agent.heartbeat;
-  return { visible: { files, skills: newSkills, private: [...own, ...notes], heartbeat: checklist }, id, warnings };
+  const checklist = gathered.files.some(({ slot }) => slot === "heartbeat")
+    ? { heartbeat, emptyChecklist: emptyChecklistIn(gathered.files) }
+    : { heartbeat: agent.heartbeat, emptyChecklist: agent.emptyChecklist };
+  return { visible: { files, skills: newSkills, private: [...own, ...notes], ...checklist }, id, warnings };
+}
+
+/** Lets a caller skip a model call that has nothing to do. */
+export function checklistWarnings({ runKind }: Run, { emptyChecklist }: VisibleFiles): Warning[] {
+  if (runKind !== "heartbeat" || !emptyChecklist) return [];
+  return [fileWarning("heartbeat-empty", emptyChecklist, "lists nothing to check, so this run can be skipped")];
 }
 
 /** In any mode. What only this run's mode leaves out shows in a preview's reasons. */

@@ -27,13 +27,15 @@ export function* createInlineAgent(inline: InlineAgent, templates: Templates): W
     settings: inline,
     files,
     skills: sentSkills(inline.skills ?? []),
+    scopedRules: [],
+    defaultName: inline.id,
     sections: [...sections.values()],
     sectionsHash: fingerprint([...sections.values()].sort(inPromptOrder).map(essenceOf)),
     warnings,
   };
   yield;
   try {
-    return yield* createAgent(parts, templates.sections);
+    return yield* createAgent(parts, templates.sections, templates.cues);
   } catch (error) {
     if (!(error instanceof AgentFault)) throw error;
     const { where, message } = error;

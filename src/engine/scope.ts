@@ -10,7 +10,19 @@ import { oneLine, textOrNull } from "./text.ts";
 export type Variables = Record<string, readonly string[] | true>;
 
 const PREFIX: Variables = {
-  agent: ["name", "vars", "persona", "instructions", "team", "boundaries", "skills", "pinnedSkills"],
+  agent: [
+    "name",
+    "otherName",
+    "vars",
+    "persona",
+    "instructions",
+    "team",
+    "boundaries",
+    "minimalOnly",
+    "scopedRules",
+    "skills",
+    "pinnedSkills",
+  ],
   mode: true,
   variant: true,
   tools: true,

@@ -1,3 +1,4 @@
+import type { Cues } from "./classify/cues.ts";
 import type { ModelTable } from "./models.ts";
 import type { Body, Role, Section } from "./sections.ts";
 import type { KnownTools } from "./tools/filter.ts";
@@ -8,6 +9,7 @@ export interface Templates extends KnownTools {
   sections: readonly Section[];
   roles: ReadonlyMap<string, Role>;
   models: ModelTable;
+  cues: Cues;
   /** Stands where a budget has cut a text short. */
   cutMark: string;
   /** What opens an update: one that revises instructions, and one that brings only recalled memory or the environment. */

@@ -43,7 +43,7 @@ describe("text that is trimmed or cut", () => {
     ["a variable", (at) => inContext({ vars: { a: pad(value(at)) } })],
     ["memory", (at) => inContext({ memory: `${"\u00a0".repeat(200_000)}\n${value(at)}` })],
     ["a skill", (at) => inContext({ skills: [{ name: "a", description: pad(value(at)) }] })],
-    ["a file", (at) => inContext({ files: filesOf({ "a.md": `---\na: ${"b".repeat(200_000)}\n---\n${value(at)}` }) })],
+    ["a file", (at) => inContext({ files: filesOf({ "a.md": `<!-- ${"b".repeat(200_000)} -->\n${value(at)}` }) })],
   ])("keeps nothing alive that was around it in %s", async (_, requestOf) => {
     const gate = await openGate();
     const build = (at) => gate.build(JSON.parse(JSON.stringify({ ...requestOf(at), sessionKey: `k${at}` })));

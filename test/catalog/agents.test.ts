@@ -64,7 +64,7 @@ describe("an agent's files", () => {
   });
 
   it("are never skipped in silence", async () => {
-    const skipped = [".claude/rules/style.md", "BOOT.md", "SOUL.md.txt", "api/AGENTS.md"];
+    const skipped = [".claude/rules.md", "BOOT.md", "SOUL.md.txt", "api/SOUL.md"];
     const bot = await openBot(Object.fromEntries([...skipped, "memory/2027-01-01.md"].map((path) => [path, path])));
     expect(bot.shown).toEqual([]);
     expect(bot.warned).toEqual([...skipped, "memory/"].map((path) => `file-unused ${path}`));

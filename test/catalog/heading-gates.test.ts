@@ -89,6 +89,55 @@ describe("a modes line", () => {
   });
 });
 
+describe("gates in agent.yaml", () => {
+  const AGENTS = "# Shop\n## 💬 Group chats!\n[a]\n### Rules\n[b]\n## Mail\n[c]\n### Rules\n[d]";
+
+  it.each([
+    ['"AGENTS.md#💬 Group chats!": [full]', { full: "abcd", task: "cd", minimal: "" }],
+    ["./agents.md#group  chats: [full]", { full: "abcd", task: "cd", minimal: "" }],
+    ["AGENTS.md#Rules: [full, minimal]", { full: "abcd", task: "ac", minimal: "bd" }],
+    ["AGENTS.md#Mail > Rules: [minimal]\n  AGENTS.md#Rules: [full]", { full: "abc", task: "ac", minimal: "d" }],
+    ["AGENTS.md: [full]\n  AGENTS.md#Mail: [task]", { full: "ab", task: "cd", minimal: "" }],
+  ])("gate by path and heading: %j", async (gates, marks) => {
+    const files = { "AGENTS.md": AGENTS, "agent.yaml": `gates:\n  ${gates}` };
+    expect(await marksByMode(files)).toEqual(marks);
+    expect((await openBot(files)).warnings).toEqual([]);
+  });
+
+  it("give way to a comment, and overrule a guess", async () => {
+    const files = {
+      "AGENTS.md": "## Chat\n<!-- modes: full, task -->\n[a]\n## Safety\n[b]",
+      "agent.yaml": "gates:\n  AGENTS.md#Chat: [full]\n  AGENTS.md#Safety: [full]",
+    };
+    expect(await marksByMode(files)).toEqual({ full: "ab", task: "a", minimal: "" });
+  });
+
+  it("leave the headings above a part that a mode gets", async () => {
+    const settings = "gates:\n  AGENTS.md#Mail: [full]\n  AGENTS.md#Mail > Rules: [full, task]";
+    const bot = await openBot({ "AGENTS.md": AGENTS, "agent.yaml": settings });
+    expect(await bot.prefixIn("task")).toContain("[b]\n## Mail\n\n### Rules\n[d]");
+  });
+
+  it.each(["AGENTS.md#Small talk", "SOUL.md#Mail"])("are a warning if %s is gone", async (key) => {
+    const { warnings } = await openBot({ "AGENTS.md": AGENTS, "agent.yaml": `gates:\n  ${key}: [full]` });
+    expect(warnings).toMatchObject([{ code: "gate-unmatched", message: expect.stringContaining(key) }]);
+  });
+
+  it("are refused by their line for an unknown mode", async () => {
+    expect(await faultsIn({ "agents/a/agent.yaml": "gates:\n  AGENTS.md#Mail: [tsak]" }, false)).toEqual([
+      expect.stringMatching(/^agents\/a\/agent.yaml:2: /),
+    ]);
+  });
+
+  it("tell two inline agents apart that differ in nothing else", async () => {
+    const bot = await openBot({ "SOUL.md": "Calm." });
+    const files = [{ path: "AGENTS.md", content: AGENTS }];
+    const task = async (gates) => (await bot.render({ agent: { id: "a", files, gates }, mode: "task" })).prefix;
+    expect(await task({})).toContain("[c]");
+    expect(await task({ "AGENTS.md#Mail": ["full"] })).not.toContain("[c]");
+  });
+});
+
 describe("boundaries", () => {
   it.each([
     "Safety",

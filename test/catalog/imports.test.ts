@@ -44,13 +44,18 @@ describe("an @path import", () => {
     "`` @docs/git.md ``",
     "```\n@docs/git.md\n```",
     "- ~~~\n  @docs/git.md\n  ~~~",
-    "<!--\n@docs/git.md\n-->",
+    "Once <!-- @docs/git.md -->",
     "Mail ops@docs/git.md",
     "Ask @ops about @types/node.",
   ])("is no import in %j", async (line) => {
     const bot = await openBot({ "CLAUDE.md": `Work.\n${line}`, "docs/git.md": "Rebase." });
     expect(bot).toMatchObject({ shown: ["CLAUDE.md"], warned: [] });
     expect(bot.prefix).toContain(line);
+  });
+
+  it("is no import in a block comment", async () => {
+    const bot = await openBot({ "CLAUDE.md": "Work.\n<!--\n@docs/git.md\n-->", "docs/git.md": "Rebase." });
+    expect(bot).toMatchObject({ shown: ["CLAUDE.md"], warned: [] });
   });
 
   it("starts from the importing file, takes any text, and ends at a cycle", async () => {

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { readShared } from "../../src/authoring/unchecked.ts";
 import { parseSkillFile } from "../../src/catalog/agents/skill-file.ts";
 import { CatalogError } from "../../src/catalog/fault.ts";
 import { createCompiler } from "../../src/catalog/liquid.ts";
@@ -67,9 +68,11 @@ const textOf = (...alphabets: string[][]) =>
     .map((parts) => parts.join(""));
 const SEEDED = { seed: 20270102, numRuns: 1000 };
 
+const { cues } = readShared(undefined);
+
 function readAgent(texts: Record<string, string>) {
   const sent = Object.entries(texts).map(([path, content]) => ({ path, content }));
-  return finish(gateFiles(finish(gatherFiles(sentFiles(sent, "files"), agentSlot)).files));
+  return finish(gateFiles(finish(gatherFiles(sentFiles(sent, "files"), agentSlot)).files, {}, cues)).gated;
 }
 
 describe("on any text", () => {

@@ -167,8 +167,8 @@ describe("an operator's rules", () => {
     [
       "require text of one agent",
       {
-        "rules.yaml": "\nrefunds: { agents: [a], modes: [full, minimal], requireText: [Never refund] }",
-        "agents/a/AGENTS.md": "## Money\nNever refund.",
+        "rules.yaml": "\nrefunds: { agents: [a], modes: [full, minimal], requireText: [Refund once] }",
+        "agents/a/AGENTS.md": "## Money\nRefund once.",
       },
       /^rules.yaml:2: rule refunds: .*agent a, mode minimal/,
     ],

@@ -4,8 +4,6 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createAgentFolder } from "../../src/authoring/init/index.ts";
 import { findNotices } from "../../src/authoring/init/notices.ts";
-import { proposeModes } from "../../src/authoring/init/propose.ts";
-import { splitPrompt } from "../../src/authoring/init/split.ts";
 import { type Files, openGate, tempFolder } from "../support/catalog.ts";
 import { promptgate, section } from "./harness.ts";
 
@@ -87,7 +85,7 @@ describe("one long prompt", () => {
         "===",
         "---",
       ],
-      ...["```", "~~~", "key: value", "{{ a }} {% if", "<!-- modes: task -->", "\u3000中文"],
+      ...["```", "~~~", "key: value", "{{ a }} {% if", "<a>", "</a>", "<b>c</b>", "Never pay.", "\u3000中文"],
     );
     const texts = (
       await fc.sample(fc.array(line, { minLength: 1, maxLength: 25, size: "max" }), { seed: 7, numRuns: 150 })
@@ -162,25 +160,6 @@ describe("one long prompt", () => {
     const folder = tempFolder();
     expect(() => createAgentFolder(folder, "a", { kind: "prompt", name: "prompt.md", text })).toThrow(message);
     expect(readdirSync(folder)).toEqual([]);
-  });
-});
-
-describe("proposed modes", () => {
-  it.each([
-    ["## Tone and style", "full"],
-    ["## 沟通风格", "full"],
-    ["## Code style", "full task"],
-    ["## 代码风格", "full task"],
-    ["## Type safety", "full task"],
-    ["## Refunds", "full task"],
-    ["## Using tools", "full task minimal"],
-    ["## Red\u00a0lines", "full task minimal"],
-    ["## Safety\n### Tone", "full task minimal"],
-    ["## Persona\n### Hobbies", "full"],
-    ["## Persona\n## Hobbies", "full task"],
-  ])("for %j are %s, whatever the prompt's title", (headings, modes) => {
-    const piece = splitPrompt(`# Security persona\nYou are Ada.\n${headings}\nText.`).at(-1);
-    expect(piece && proposeModes(piece).modes.join(" ")).toBe(modes);
   });
 });
 

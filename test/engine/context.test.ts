@@ -101,6 +101,19 @@ describe("the caller's context", () => {
     expect(codes).toEqual([["private-withheld"], [], ["private-withheld"]]);
   });
 
+  it.each(["environment", "vars"])(
+    "refuses a number in %s that parsing has rounded, and takes it in quotes",
+    async (field) => {
+      const gate = await openGate();
+      const build = (id) => gate.build({ agent: "coder", context: JSON.parse(`{"${field}": {"channel": ${id}}}`) });
+      await expect(build("1234567890123456789")).rejects.toMatchObject({
+        status: 400,
+        message: expect.stringMatching(/channel.*put it in quotes/),
+      });
+      await expect(build('"1234567890123456789"')).resolves.toMatchObject({ mode: "full" });
+    },
+  );
+
   it("gives each scalar of the environment, whatever its key", async () => {
     const gate = await openGate();
     const environment = { size: 0, length: 3, first: false, toString: "x", toLiquid: "y", unset: null };

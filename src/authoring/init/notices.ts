@@ -1,9 +1,11 @@
 /** Lines of a long prompt that should not stay as they are in a shared, literal prefix. */
 import { findImports, looksLikeFile } from "../../engine/files/imports.ts";
+import { splitBlocks } from "../../engine/files/markdown.ts";
+import { oneLine } from "../../engine/text.ts";
 import { finish } from "../../engine/work.ts";
 
 export interface Notice {
-  kind: "private" | "date" | "user" | "placeholder" | "import";
+  kind: "private" | "comment" | "date" | "user" | "placeholder" | "import";
   line: number;
   text: string;
 }
@@ -42,7 +44,7 @@ export function findNotices(text: string): Notice[] {
       if (at !== -1) return { kind, line, text: excerpt(content, at) };
     }
     // A line alone cannot tell that it is inside a code fence.
-    const imported = [...finish(findImports(content))].find((path) => imports.has(path) && looksLikeFile(path));
+    const imported = [...finish(findImports(content)).keys()].find((path) => imports.has(path) && looksLikeFile(path));
     return imported ? { kind: "import" as const, line, text: `@${imported}` } : [];
   });
 }
@@ -50,4 +52,13 @@ export function findNotices(text: string): Notice[] {
 function excerpt(line: string, at: number): string {
   const [start, end] = [at > 30 ? at - 20 : 0, at + 50];
   return `${start > 0 ? "…" : ""}${line.slice(start, end).trim()}${end < line.length ? "…" : ""}`.toWellFormed();
+}
+
+export function commentNotices(text: string): Notice[] {
+  let line = 1;
+  return finish(splitBlocks(text)).flatMap((block) => {
+    const notice: Notice = { kind: "comment", line, text: excerpt(oneLine(block.text), 0) };
+    line += block.text.split("\n").length - 1;
+    return block.kind === "comment" ? notice : [];
+  });
 }

@@ -1,13 +1,18 @@
-/** Cuts one long prompt into pieces that, joined again, are the same lines. */
-import { type Block, splitBlocks, splitFrontMatter, titleOf } from "../../engine/files/markdown.ts";
-import { trimLines } from "../../engine/text.ts";
-import { finish } from "../../engine/work.ts";
+/** Cuts one long prompt, at its headings and XML tags, into pieces that are the same lines when joined again. */
+import type { Cues } from "../../engine/classify/cues.ts";
+import { isIntroduction } from "../../engine/classify/identity.ts";
+import { splitFrontMatter } from "../../engine/files/markdown.ts";
+import { lineAt, trimLines } from "../../engine/text.ts";
+import { type Heading, type Outline, outlineOf, type Tag } from "./outline.ts";
 
 export interface Piece {
-  /** A `part` runs from a heading to the next. The `preamble` is what follows the opening under no heading of its own. */
-  kind: "front-matter" | "opening" | "preamble" | "part";
-  /** The headings that it stands under, outermost first. The title of the whole prompt is not among them. */
-  headings: string[];
+  /**
+   * The `opening` says who the agent is. A `part` runs from a heading or a tag to the next, and a `preamble` stands
+   * under none. A `tag` is the line that opens or closes a tag around other pieces.
+   */
+  kind: "front-matter" | "opening" | "preamble" | "part" | "tag";
+  /** The headings and tags that it stands under, outermost first. */
+  under: (Heading | Tag)[];
   text: string;
   /** Where it starts in the original. */
   line: number;
@@ -15,69 +20,95 @@ export interface Piece {
   gap: number;
 }
 
-type Stretch = Pick<Piece, "kind" | "headings" | "text">;
+/** Where a piece starts, counted from 0. */
+type Cut = Pick<Piece, "kind" | "under" | "line">;
 
 const SENTENCE_END = /[.!?。！？][*_"'”’)）]*$/;
-const STARTS_BLOCK = /^\s*(?:$|[-*+>|<]|\d+[.)] )/;
+const STARTS_BLOCK = /^\s*(?:$|[-*+>|<#`~]|\d+[.)] )/;
 
-/** Takes text with normalised line ends. */
-export function splitPrompt(text: string): Piece[] {
+/** Takes text with normalised line ends. `introduction` is its first sentence that says who the agent is. */
+export function splitPrompt(text: string, cues: Cues): { pieces: Piece[]; introduction: string | undefined } {
+  const lines = text.split("\n");
   const { body } = splitFrontMatter(text);
-  const frontMatter: Stretch = { kind: "front-matter", headings: [], text: text.slice(0, text.length - body.length) };
-  return place([frontMatter, ...stretchesOf(finish(splitBlocks(body)))]);
+  const bodyLine = body ? lineAt(text, text.length - body.length) - 1 : lines.length;
+  const outline = outlineOf("\n".repeat(bodyLine) + body);
+  const cuts: Cut[] = [
+    { kind: "front-matter", under: [], line: 0 },
+    { kind: "preamble", under: [], line: bodyLine },
+    ...cutsOf(outline, lines),
+  ];
+
+  const found = outline.prose.find(({ text }) => isIntroduction(text, cues));
+  if (!found) return { pieces: place(cuts, lines), introduction: undefined };
+  const end = sentenceEnd(lines, found.line);
+  const at = cuts.findLastIndex(({ line }) => line <= found.line);
+  const cut = cuts[at];
+  // It is the opening if nothing but one heading stands above it.
+  if (cut && at <= 2 && found === outline.prose[0] && !cut.under.some(isTag))
+    cuts.splice(at, 1, { ...cut, kind: "opening" }, { ...cut, line: Math.min(end, cuts[at + 1]?.line ?? end) });
+  const sentence = lines.slice(found.line, end).join("\n");
+  return { pieces: place(cuts, lines), introduction: sentence.replace(/<\/?[^<>]{1,500}>/g, "").trim() };
 }
 
-function stretchesOf(blocks: Block[]): Stretch[] {
-  const first = blocks.find((block) => block.text.trim());
-  const title = titleOf(blocks);
-
-  let current: Stretch = { kind: "opening", headings: [], text: "" };
-  const stretches = [current];
-  const start = (kind: Piece["kind"], titles: string[], text: string): void => {
-    current = { kind, headings: titles, text };
-    stretches.push(current);
-  };
-  let open: Extract<Block, { kind: "heading" }>[] = [];
-  for (const block of blocks) {
-    if (block.kind === "heading" && block !== title) open = [...open.filter((it) => it.level < block.level), block];
-    const titles = open.map((heading) => heading.title);
-    if (block.kind === "heading" && block !== first) start("part", titles, block.text);
-    else if (current.kind === "opening" && block.kind !== "heading" && block.text.trim()) {
-      const end = block.kind === "code" ? block.text.length : openingEnd(block.text);
-      current.text += block.text.slice(0, end);
-      start(titles.length > 0 ? "part" : "preamble", titles, block.text.slice(end));
-    } else current.text += block.text;
-  }
-  return stretches;
+export function isTag(mark: Heading | Tag): mark is Tag {
+  return "lastLine" in mark;
 }
 
-/** The end of the first line or, where that line is wrapped in mid-sentence, of the one that ends the sentence. */
-function openingEnd(prose: string): number {
-  let end = 0;
-  let started = false;
-  for (const line of prose.split(/(?<=\n)/)) {
-    if (started && STARTS_BLOCK.test(line)) break;
-    end += line.length;
-    started ||= line.trim() !== "";
-    if (SENTENCE_END.test(line.trimEnd())) break;
-  }
+/** The line after `start` or, where that one is wrapped in mid-sentence, after the one that ends the sentence. */
+function sentenceEnd(lines: readonly string[], start: number): number {
+  let end = start + 1;
+  while (!SENTENCE_END.test(lines[end - 1]?.slice(-20) ?? "") && !STARTS_BLOCK.test(lines[end] ?? "")) end++;
   return end;
 }
 
-/** Trims each stretch as rendering will, and measures the blank lines that this takes away. */
-function place(stretches: readonly Stretch[]): Piece[] {
-  const breaks = (text: string): number => text.split("\n").length - 1;
-  const pieces: Piece[] = [];
-  let at = 1;
-  let lastLine = 0;
-  for (const stretch of stretches) {
-    const text = trimLines(stretch.text);
-    if (text) {
-      const line = at + breaks(stretch.text.slice(0, stretch.text.length - stretch.text.trimStart().length));
-      pieces.push({ ...stretch, text, line, gap: pieces.length === 0 ? 1 : line - lastLine - 1 });
-      lastLine = line + breaks(text);
+function cutsOf({ headings, tags }: Outline, lines: readonly string[]): Cut[] {
+  // A tag that comes again and again, such as <example> or <rule>, is an item in a part.
+  const alike = Map.groupBy(tags, ({ name, label }) => `${name} ${label}`);
+  const marks = [...headings, ...[...alike.values()].flatMap((same) => (same.length === 1 ? same : []))];
+  marks.sort((a, b) => a.line - b.line);
+
+  const cuts: Cut[] = [];
+  const under: Piece["under"] = [];
+  const holders = new Set<Tag>();
+  const cut = (kind: Piece["kind"], line: number): void => void cuts.push({ kind, under: [...under], line });
+  function closeTagsAbove(line: number): void {
+    for (let tag = under.findLast(isTag); tag && tag.lastLine < line; tag = under.findLast(isTag)) {
+      under.length = under.indexOf(tag) + 1;
+      if (holders.has(tag)) cut("tag", tag.lastLine);
+      under.pop();
+      cut(under.length > 0 ? "part" : "preamble", tag.lastLine + 1);
     }
-    at += breaks(stretch.text);
+  }
+
+  for (const [index, mark] of marks.entries()) {
+    closeTagsAbove(mark.line);
+    if (!isTag(mark)) {
+      under.length = under.findLastIndex((outer) => isTag(outer) || outer.level < mark.level) + 1;
+    } else if ((marks[index + 1]?.line ?? Number.POSITIVE_INFINITY) <= mark.lastLine) {
+      // A tag around other pieces goes wherever any of them does, so it must share its lines with no text.
+      if (![mark.line, mark.lastLine].every((line) => /^\s*<[^<>]*>$/.test(lines[line] ?? ""))) continue;
+      holders.add(mark);
+    }
+    under.push(mark);
+    const isHolder = isTag(mark) && holders.has(mark);
+    if (isHolder) cut("tag", mark.line);
+    cut("part", isHolder ? mark.line + 1 : mark.line);
+  }
+  closeTagsAbove(lines.length);
+  return cuts;
+}
+
+/** Trims each piece as rendering will, and measures the blank lines that this takes away. */
+function place(cuts: readonly Cut[], lines: readonly string[]): Piece[] {
+  const pieces: Piece[] = [];
+  let lastLine = 0;
+  for (const [index, cut] of cuts.entries()) {
+    const own = lines.slice(cut.line, cuts[index + 1]?.line);
+    const text = trimLines(own.join("\n"));
+    if (!text) continue;
+    const line = cut.line + own.findIndex((it) => it.trim()) + 1;
+    pieces.push({ ...cut, text, line, gap: pieces.length === 0 ? 1 : line - lastLine - 1 });
+    lastLine = line + text.split("\n").length - 1;
   }
   return pieces;
 }

@@ -13,7 +13,7 @@ import type { AgentFolder } from "./folder.ts";
 
 /** Joins an agent's folder to the shared templates. */
 export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared): Work<Agent> {
-  const { id, settings, files, skills, warnings } = folder;
+  const { id, settings, files, skills, scopedRules, warnings } = folder;
   const sharedIds = templates.sections.map((section) => section.id);
   const sections: Section[] = [];
   for (const [name, source] of folder.sections) {
@@ -22,11 +22,15 @@ export function* bindAgent(folder: AgentFolder, { templates, compile }: Shared):
     yield;
   }
   const sectionsHash = fingerprint([...folder.sections].map(([name, { text }]) => [name, text]));
+  // A sample's name gives way to one in a persona file that is laid over it.
+  const sampleName = folder.inherited.includes("agent.yaml") ? settings.value.name : undefined;
+  const named = {
+    settings: sampleName ? { ...settings.value, name: null } : settings.value,
+    defaultName: sampleName ?? id,
+  };
   try {
-    const agent = yield* createAgent(
-      { id, settings: settings.value, files, skills, sections, sectionsHash, warnings },
-      templates.sections,
-    );
+    const parts = { id, ...named, files, skills, scopedRules, sections, sectionsHash, warnings };
+    const agent = yield* createAgent(parts, templates.sections, templates.cues);
     const all = [...agent.warnings, ...mistakenTools(agent, folder, templates)];
     return { ...agent, warnings: all.map((warning) => ({ ...warning, agent: id })) };
   } catch (error) {

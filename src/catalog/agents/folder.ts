@@ -1,5 +1,6 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
+import type { ScopedRule } from "../../engine/agent.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
 import type { Skill } from "../../engine/skills.ts";
@@ -11,7 +12,10 @@ import { inEach, markdownFiles, SHIPPED } from "../layout.ts";
 import type { SourceFile } from "../yaml.ts";
 import { type Confine, confineTo } from "./confine.ts";
 import { foldersOf, inheritedWarning } from "./overlay.ts";
+import { withoutRepeats } from "./repeats.ts";
+import { type FoundRule, isRuleFile, sortRules } from "./rule-files.ts";
 import { findWorkspace, readSettings, type SettingsFile } from "./settings.ts";
+import type { Needs } from "./skill-needs.ts";
 import { type FoundSkill, readSkills } from "./skills.ts";
 import { type Survey, surveyFolder } from "./survey.ts";
 
@@ -23,11 +27,20 @@ export interface AgentFolder {
   /** Where each file lies, for messages. */
   places: ReadonlyMap<string, string>;
   skills: Skill[];
+  /** Of all its skills, also those that `host` leaves out. */
+  skillNeeds: Needs[];
+  scopedRules: ScopedRule[];
   sections: Map<string, SourceFile>;
   /** The paths that it takes from the shipped agent of its id, which for an untouched sample is all of them. */
   inherited: string[];
   warnings: Warning[];
 }
+
+const NO_INSTRUCTIONS: Warning = {
+  code: "no-instructions",
+  message:
+    "Its workspace has no instructions: no AGENTS.md, CLAUDE.md or SOUL.md at the top, and no coding tool's rules.",
+};
 
 export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly string[], id: string): Work<AgentFolder> {
   const folders = yield* foldersOf(footprint, catalogRoots, id);
@@ -48,6 +61,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
   const warnings: Warning[] = [];
   const places = new Map<string, string>();
   const skillFiles: FoundSkill[] = [];
+  const ruleFiles: FoundRule[] = [];
   const taken = new Set<string>();
   for (const [rank, { root, ...survey }] of surveys.entries()) {
     const isFree = (path: string): boolean => {
@@ -56,7 +70,13 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
         warnings.push(fileWarning("file-overridden", path, "the workspace's file gives way to the agent folder's"));
       return false;
     };
-    for (const path of survey.files.filter(isFree)) places.set(path, `${root}/${path}`);
+    // The model works in the workspace, and must find a file of the agent's own folder from there.
+    const locate = (path: string): string =>
+      workspace && root !== workspace ? relative(workspace, `${root}/${path}`).replaceAll(sep, "/") : path;
+    for (const path of survey.files.filter(isFree)) {
+      if (isRuleFile(path)) ruleFiles.push({ path, file: `${root}/${path}`, location: locate(path) });
+      else places.set(path, `${root}/${path}`);
+    }
     for (const path of survey.skills.filter(isFree)) {
       const file = `${root}/${path}`;
       const refused = survey.linkedSkills.has(path) && confine(file, path);
@@ -64,9 +84,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
         warnings.push(fileWarning("link-not-followed", path, refused));
         continue;
       }
-      // The model works in the workspace, and must find a skill of the agent's own folder from there.
-      const location = workspace && root !== workspace ? relative(workspace, file).replaceAll(sep, "/") : path;
-      skillFiles.push({ rank, path, file, location });
+      skillFiles.push({ rank, path, file, location: locate(path) });
     }
     const added = [...survey.files, ...survey.skills].filter((path) => !taken.has(path.toLowerCase()));
     for (const path of added) taken.add(path.toLowerCase());
@@ -76,12 +94,24 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
     yield;
   }
 
+  const rules = yield* sortRules(footprint, ruleFiles, confine);
+  for (const { path, file } of rules.always) places.set(path, file);
   const gathered = yield* gatherFiles(diskFiles(footprint, roots, places, confine, warnings), agentSlot);
-  const { skills, warnings: skillWarnings } = yield* readSkills(footprint, skillFiles);
+  const { files, warnings: copies } = yield* withoutRepeats(gathered.files);
+  const {
+    skills,
+    needs,
+    warnings: skillWarnings,
+  } = yield* readSkills(footprint, skillFiles, settings.value.host ?? {});
   const sections = markdownFiles(footprint, inEach(folders, "sections"));
-  // A file in a subfolder is used after all if another imports it.
+  // A file in a subfolder is in the prompt after all if another imports it.
   const imported = new Set(gathered.files.map(({ path }) => path));
-  const skipped = warnings.filter(({ code, file }) => code !== "file-unused" || !imported.has(file ?? ""));
+  const scopedRules = rules.scoped.flatMap(({ path, rule }) => (imported.has(path) ? [] : rule));
+  const skipped = [...warnings, ...rules.warnings].filter(
+    ({ code, file }) => code !== "file-unused" || !imported.has(file ?? ""),
+  );
+  const instructs = files.some(({ slot }) => slot === "persona" || slot === "instructions");
+  if (workspace && !instructs && scopedRules.length + sections.size === 0) skipped.push(NO_INSTRUCTIONS);
   const sample = join(SHIPPED, "agents", id, "/");
   const inherited = [
     settings.file,
@@ -93,12 +123,14 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
   return {
     id,
     settings,
-    files: gathered.files,
+    files,
     places,
     skills,
+    skillNeeds: needs,
+    scopedRules,
     sections,
     inherited,
-    warnings: [...skipped, ...gathered.warnings, ...skillWarnings],
+    warnings: [...skipped, ...gathered.warnings, ...copies, ...skillWarnings],
   };
 }
 

@@ -2,13 +2,20 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { AgentSettings, Path } from "../../contract/fields.ts";
+import { AgentSettings, Name, Path, Scalar } from "../../contract/fields.ts";
 import { type Footprint, look } from "../disk.ts";
 import { fault } from "../fault.ts";
 import { yamlFiles } from "../layout.ts";
 import { type Parsed, parseYaml } from "../yaml.ts";
+import { Host } from "./skill-needs.ts";
 
-const AgentFile = z.strictObject({ ...AgentSettings.shape, workspace: Path.nullish() });
+const AgentFile = z.strictObject({
+  ...AgentSettings.shape,
+  // A request's long number is refused. Here its digits are at hand, and are taken as they were typed.
+  vars: z.record(Name, Scalar).nullish(),
+  workspace: Path.nullish(),
+  host: Host.nullish(),
+});
 
 export type SettingsFile = Parsed<z.output<typeof AgentFile>> & { file: string };
 

@@ -7,7 +7,7 @@ import { DAILY_RUNS, type ReportFlags } from "../flags.ts";
 import { nameOf, readText } from "../input/files.ts";
 import { comparisonReport } from "../output/comparison.ts";
 import { Failure } from "../output/failure.ts";
-import { inertLine, paint, print, printJson, printWarnings } from "../output/terminal.ts";
+import { inertLine, paint, print, printJson, printWarningsInBrief } from "../output/terminal.ts";
 import { counted, shellWord } from "../output/words.ts";
 
 const AGENT_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
@@ -15,6 +15,7 @@ const MOST_NOTICES_SHOWN = 10;
 const ADVICE: Record<Notice["kind"], string> = {
   private:
     "These lines are private files, which now reach only a private audience. See that each ends where it should.",
+  comment: "These comments are left out, since no prompt carries one. To send one, put it in a code fence.",
   date: "These lines look like dates. One that changes spoils the cache: delete it, and send it as context.now.",
   user: "These lines seem to name a user, and every user gets this prefix. Send that as context.memory.",
   placeholder: "These lines look like placeholders. Literal text fills none in: send the values in the context.",
@@ -33,12 +34,12 @@ export async function init(
   const origin = await originOf(from);
   const created = createAgentFolder(dir, agent, origin);
   // Said before the catalog is loaded, since a fault in a workspace or a rule may stop that.
-  if (!json) print([headline(created, origin)], ...noticeParagraphs(created.notices));
+  if (!json) print([headline(created, origin), ...fitted(created)], ...noticeParagraphs(created.notices));
 
   const gate = await createPromptgate({ templates: dir });
   const comparison = await compareModes(gate, { agent }, DAILY_RUNS);
   if (json) return printJson({ ...created, comparison });
-  printWarnings(comparison.warnings);
+  printWarningsInBrief(comparison.warnings);
   const next = `promptgate preview --templates ${shellWord(dir)} --agent ${agent} --mode task`;
   process.stdout.write("\n");
   print(...comparisonReport(comparison), [inertLine(`Next: ${next}`)]);
@@ -55,6 +56,14 @@ function headline({ folder, files }: Created, origin: Origin): string {
   if (origin.kind === "workspace") return inertLine(`Wrote ${folder}, which points at ${origin.path}.`);
   const sections = counted(files.filter((file) => file.startsWith("sections/")).length, "section");
   return inertLine(`Wrote ${folder}: ${sections} from ${origin.name}. Each file says why it got its modes.`);
+}
+
+function fitted({ gates = [], host }: Created): string[] {
+  return [
+    gates.length > 0 &&
+      `Its agent.yaml has ${counted(gates.length, "gate")}, each with its reason. They are guesses, so read them.`,
+    host && "Its host is this machine. If the agent's tools run on another, correct it.",
+  ].filter((line) => typeof line === "string");
 }
 
 function noticeParagraphs(notices: readonly Notice[]): string[][] {

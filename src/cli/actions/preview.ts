@@ -1,6 +1,6 @@
 import type { RequestFlags } from "../flags.ts";
 import { openRequest } from "../input/open.ts";
-import { inertText, print, printJson, printWarnings } from "../output/terminal.ts";
+import { inertText, print, printJson, printWarningsInBrief } from "../output/terminal.ts";
 
 export async function preview(flags: RequestFlags & { explain?: boolean }): Promise<void> {
   const { gate, request, agentWarnings } = await openRequest(flags);
@@ -9,13 +9,13 @@ export async function preview(flags: RequestFlags & { explain?: boolean }): Prom
   if (flags.explain) {
     const { explanation } = await import("../output/explanation.ts");
     const reply = await gate.preview(request);
-    printWarnings([...agentWarnings, ...reply.warnings]);
+    printWarningsInBrief([...agentWarnings, ...reply.warnings]);
     return print(...explanation(reply));
   }
 
   const { prefix, session, turn, warnings } = await gate.render(request);
   const prompt = [prefix, session, turn].filter(Boolean).join("\n\n");
-  printWarnings([...agentWarnings, ...warnings]);
+  printWarningsInBrief([...agentWarnings, ...warnings]);
   // A pipe gets the very bytes that a model would.
   print([process.stdout.isTTY ? inertText(prompt) : prompt]);
 }

@@ -42,3 +42,14 @@ export function printWarnings(warnings: readonly Warning[]): void {
     process.stderr.write(`${paint("yellow", "warning:", process.stderr)} ${text}\n`);
   }
 }
+
+/** For every command but `check`: a `host` may leave out dozens of skills, which would hide the other warnings. */
+export function printWarningsInBrief(warnings: readonly Warning[]): void {
+  const unavailable = warnings.filter(({ code }) => code === "skill-unavailable");
+  const [first] = unavailable;
+  if (!first || unavailable.length <= 3) printWarnings(warnings);
+  else {
+    const message = `${unavailable.length} skills need what its host lacks; promptgate check lists them`;
+    printWarnings([...warnings.filter(({ code }) => code !== first.code), { ...first, message }]);
+  }
+}

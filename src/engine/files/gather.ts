@@ -6,8 +6,9 @@ import type { SentFile } from "../../contract/requests.ts";
 import { lineAt, normalizeLines, textOrNull, trimLines } from "../text.ts";
 import { fileWarning, unusedFile } from "../warnings.ts";
 import type { Work } from "../work.ts";
+import { withoutMetadata } from "./front-matter.ts";
 import { findImports, looksLikeFile, saysOnly } from "./imports.ts";
-import { hasContent, splitFrontMatter, withoutFrontMatter } from "./markdown.ts";
+import { hasContent, withoutComments } from "./markdown.ts";
 import { baseName, broadestFirst, cleanPath, isPrivatePath, isWithin, type Slot } from "./paths.ts";
 
 /** A file as a template sees it. */
@@ -16,12 +17,16 @@ export interface Doc {
   content: string;
   /** Of a project file: those with the same text, in folders that this one's does not hold. */
   copies?: string[];
+  /** Of an agent's instructions that hold for one subfolder: that folder. */
+  folder?: string;
 }
 
 export interface GatheredFile extends Doc {
   copies: string[];
   slot: Slot;
-  /** The line of the file on which `content` starts. */
+  /** `content` with its comments, which may be gates. */
+  source: string;
+  /** The line of the file on which `source` starts. */
   firstLine: number;
   /** Each import that was followed, as it is written, with the path of the file that holds its text. */
   imports: Map<string, string>;
@@ -77,8 +82,10 @@ export function* gatherFiles(
   function* take(file: GatheredFile, hops: number): Work<void> {
     const { path, slot, content } = file;
     yield;
-    if (!content && file.firstLine > 1) warn("file-unused", path, "has nothing but front matter");
-    if (!content || (slot === "heartbeat" && !hasContent(content))) return;
+    // An empty checklist is kept, without its text, since it tells a caller to skip the heartbeat.
+    if (slot === "heartbeat" && !hasContent(content)) return void files.push({ ...file, content: "", source: "" });
+    if (!file.source && file.firstLine > 1) warn("file-unused", path, "has nothing but front matter");
+    if (!content) return;
     const twin = byText.get(content);
     if (twin) {
       twin.imported &&= file.imported;
@@ -94,18 +101,20 @@ export function* gatherFiles(
     const imports = [...(yield* findImports(content))];
     const tried = Math.min(imports.length, MOST_IMPORTS.ofOneFile, importsLeft);
     importsLeft -= tried;
-    for (const written of imports.slice(0, tried)) yield* follow(written, file, hops + 1);
-    const late = imports.slice(tried).find(looksLikeFile);
+    for (const [written, isSure] of imports.slice(0, tried)) yield* follow(written, isSure, file, hops + 1);
+    const late = imports.slice(tried).find(([written, isSure]) => isSure && looksLikeFile(written))?.[0];
     if (late) warn("import-not-followed", path, `the import ${quote(late)} comes after too many others`);
     file.pointer = saysOnly(content, file.imports);
   }
 
-  function* follow(written: string, from: GatheredFile, hops: number): Work<void> {
+  function* follow(written: string, isSure: boolean, from: GatheredFile, hops: number): Work<void> {
     const refuse = (why: string): void => warn("import-not-followed", from.path, `the import ${quote(written)} ${why}`);
     const meant = isAbsolute(written) ? normalize(written) : join(dirname(from.path), written);
     const known = spellings.get(meant) ?? spellings.get(meant.toLowerCase());
     const path = known ?? meant;
-    if (!known && (/^[~/]/.test(written) || /^\.\.(?:\/|$)/.test(path))) return refuse("leaves the folder");
+    const leaves = !known && (/^[~/]/.test(written) || /^\.\.(?:\/|$)/.test(path));
+    if (!isSure && (leaves || source.read(path) === undefined)) return;
+    if (leaves) return refuse("leaves the folder");
     if (isPrivatePath(path)) return refuse("leads to private matter");
     if (!claimed.has(path)) {
       const text = source.read(path);
@@ -113,7 +122,7 @@ export function* gatherFiles(
       if (typeof text !== "string") return refuse(text.refused);
       if (hops > MOST_IMPORT_HOPS) return refuse(`is more than ${MOST_IMPORT_HOPS} imports deep`);
       claimed.set(path, path);
-      yield* take({ ...toFile(path, from.slot, text), imported: true }, hops);
+      yield* take({ ...(yield* toFile(path, from.slot, text)), imported: true }, hops);
     }
     from.imports.set(written, claimed.get(path) ?? path);
   }
@@ -133,7 +142,7 @@ export function* gatherFiles(
       warn("link-not-followed", path, text.refused);
       continue;
     }
-    const file = toFile(path, slot, text);
+    const file = yield* toFile(path, slot, text);
     // A CLAUDE.md that is a link to the replaced file, or a copy of it, must not bring its text back.
     if (isOverridden(file) || (replaced.size > 0 && replaced.has(`${dirname(path)}\n${file.content}`))) {
       replaced.add(`${dirname(path)}\n${file.content}`);
@@ -147,20 +156,23 @@ export function* gatherFiles(
   return { files, warnings };
 }
 
-function toFile(path: string, slot: Slot, text: string): GatheredFile {
+function* toFile(path: string, slot: Slot, text: string): Work<GatheredFile> {
   const whole = normalizeLines(text).trimEnd();
-  const content = trimLines(/\.md[cx]?$/i.test(path) && !hasScope(whole) ? withoutFrontMatter(whole) : whole);
-  const firstLine = lineAt(whole, whole.length - content.length);
-  return { path, slot, content, firstLine, copies: [], imports: new Map(), imported: false, pointer: false };
-}
-
-/** A rule file of Claude Code or Cursor says in its front matter which files it is about, and the model needs that. */
-function hasScope(text: string): boolean {
-  return /^(?:paths|globs):/m.test(splitFrontMatter(text).frontMatter ?? "");
+  const isMarkdown = /(?:\.md[cx]?|\.markdown|(?:^|\/)\.\w*rules)$/i.test(path);
+  const source = trimLines(isMarkdown ? withoutMetadata(path, whole) : whole);
+  const content = isMarkdown ? trimLines(yield* withoutComments(source)) : source;
+  const firstLine = lineAt(whole, whole.length - source.length);
+  return { path, slot, content, source, firstLine, copies: [], imports: new Map(), imported: false, pointer: false };
 }
 
 export function docsIn(files: readonly GatheredFile[], slot: Slot): Doc[] {
   return files
-    .filter((file) => file.slot === slot && !file.pointer)
+    .filter((file) => file.slot === slot && file.content && !file.pointer)
     .map(({ path, content, copies }) => ({ path, content, copies }));
+}
+
+/** The path of a checklist among the files, if it and any others ask for nothing. */
+export function emptyChecklistIn(files: readonly GatheredFile[]): string | undefined {
+  const checklists = files.filter(({ slot }) => slot === "heartbeat");
+  return checklists.some(({ content }) => content) ? undefined : checklists[0]?.path;
 }

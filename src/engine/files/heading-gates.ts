@@ -1,58 +1,96 @@
+/** Decides which parts of an agent's files each mode gets. */
 import { MODES, type Mode } from "../../contract/codes.ts";
-import { quote } from "../../contract/error.ts";
+import type { Gates } from "../../contract/fields.ts";
+import { classify } from "../classify/classify.ts";
+import type { Cues } from "../classify/cues.ts";
 import { forEachMode } from "../modes.ts";
-import { lineAt, trimLines } from "../text.ts";
+import { trimLines } from "../text.ts";
 import type { Work } from "../work.ts";
-import { namesBoundary } from "./boundary-titles.ts";
+import { idOfKey, keysOf } from "./gate-keys.ts";
 import type { GatheredFile } from "./gather.ts";
 import { eachImport } from "./imports.ts";
-import { type Block, splitBlocks, titleOf } from "./markdown.ts";
+import { visibleText } from "./markdown.ts";
+import { type FilePart, type GateProblems, isTitle, partsAround, readParts } from "./parts.ts";
+import type { Slot } from "./paths.ts";
 
 export interface GatedText {
   byMode: Record<Mode, string>;
-  /** The parts that even a minimal run must know. */
+  /** What even a minimal run must know. */
   boundaries: string;
-  /** The line of the first gate that stands under no heading, and so gates nothing. */
-  misplaced: number | undefined;
-  /** The first gate that names a mode that does not exist. */
-  fault: { line: number; message: string } | undefined;
+  /** The parts that are gated into minimal and out of task. */
+  minimalOnly: string;
 }
 
-/** Which runs a part of a file goes to. */
+export interface GatedFile extends GatheredFile, GatedText, GateProblems {
+  parts: FilePart[];
+  reach: Reach;
+}
+
+/** Which runs a file or a part of it goes to. */
 interface Reach {
   /** Undefined where no gate applies. */
   modes: readonly Mode[] | undefined;
   boundary: boolean;
 }
 
-const GATE = String.raw`<!-{2,3}\s{0,20}modes?\s{0,20}[:=：]([^\n<>]{0,200}?)\s{0,20}-{2,3}>[ \t\xa0]*`;
-const GATE_LINE = new RegExp(String.raw`(?<=^|\n)[ \t]*${GATE}\n?`, "gi");
-const GATE_IN_HEADING = new RegExp(String.raw` ?${GATE}(?=\n|$)`, "gi");
+export const GATED_SLOTS: readonly Slot[] = ["persona", "instructions", "team"];
 const UNGATED: Reach = { modes: undefined, boundary: false };
+const PARTS_PER_PAUSE = 20;
 
-/** Applies `<!-- modes: … -->` lines. An imported file goes wherever a part that imports it goes. */
-export function* gateFiles(files: readonly GatheredFile[]): Work<(GatheredFile & GatedText)[]> {
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  const reaches = new Map(files.filter((file) => !file.imported).map((file) => [file, UNGATED]));
-  const texts = new Map<GatheredFile, GatedText>();
+/** `unmatched` has the keys of `gates` that name no part. An imported file goes wherever a part that imports it goes. */
+export function* gateFiles(
+  files: readonly GatheredFile[],
+  gates: Gates,
+  cues: Cues,
+): Work<{ gated: GatedFile[]; unmatched: string[] }> {
+  const gatesById = new Map(Object.entries(gates).map(([key, modes]) => [idOfKey(key), modes]));
+  const matched = new Set<string>();
+  const gateOf = (path: string, part: FilePart): Mode[] | undefined => {
+    const ids = gatesById.size === 0 ? [] : keysOf(path, part.headings).map(idOfKey);
+    const named = ids.filter((id) => gatesById.has(id));
+    for (const id of named) matched.add(id);
+    return gatesById.get(named.at(-1) ?? "");
+  };
+
+  const byPath = new Map<string, GatheredFile & GateProblems & { parts: FilePart[] }>();
+  for (const file of files.filter(({ slot }) => GATED_SLOTS.includes(slot))) {
+    const { parts, ...problems } = yield* readParts(file);
+    for (const [index, part] of parts.entries()) {
+      const fromSettings = gateOf(file.path, part);
+      part.gate ??= fromSettings ?? part.outer?.gate;
+      if (!part.gate && file.slot !== "team") part.verdict = yield* classify(part, cues);
+      if (index % PARTS_PER_PAUSE === 0) yield;
+    }
+    byPath.set(file.path, { ...file, ...problems, parts });
+  }
+
+  const reaches = new Map(files.filter((file) => !file.imported).map(({ path }) => [path, UNGATED]));
   // A reach only widens, and has few values, so each file comes round a few times at most.
   const due = new Set(reaches.keys());
-  for (const file of due) {
-    due.delete(file);
-    const text = yield* gateFile(file, reaches.get(file) ?? UNGATED, (written, reach) => {
-      const target = byPath.get(file.imports.get(written) ?? "");
-      const known = target && reaches.get(target);
-      if (!target || (known && covers(known, reach))) return;
-      reaches.set(target, known ? union(known, reach) : reach);
-      due.add(target);
-    });
-    texts.set(file, text);
-    yield;
+  for (const path of due) {
+    due.delete(path);
+    const file = byPath.get(path);
+    if (!file || file.imports.size === 0) continue;
+    for (const [index, part] of file.parts.entries()) {
+      const reach = reachOf(part, reaches.get(path) ?? UNGATED);
+      for (const block of part.blocks)
+        yield* eachImport(block, (written) => {
+          const target = file.imports.get(written);
+          const known = reaches.get(target ?? "");
+          if (!target || (known && covers(known, reach))) return;
+          reaches.set(target, known ? union(known, reach) : reach);
+          due.add(target);
+        });
+      if (index % PARTS_PER_PAUSE === 0) yield;
+    }
   }
-  return files.flatMap((file) => {
-    const text = texts.get(file);
-    return text && !file.pointer ? { ...file, ...text } : [];
-  });
+
+  const gated: GatedFile[] = [];
+  for (const file of byPath.values()) {
+    const reach = reaches.get(file.path);
+    if (reach && !file.pointer) gated.push({ ...file, reach, ...(yield* textsOf(file.parts, reach, file.content)) });
+  }
+  return { gated, unmatched: Object.keys(gates).filter((key) => !matched.has(idOfKey(key))) };
 }
 
 function covers(a: Reach, b: Reach): boolean {
@@ -63,73 +101,54 @@ function union(a: Reach, b: Reach): Reach {
   return { modes: a.modes && b.modes && [...new Set([...a.modes, ...b.modes])], boundary: a.boundary || b.boundary };
 }
 
-/** A gate holds from its heading down to the next heading of that level. The innermost decides. */
-function* gateFile(
-  { content, firstLine, imports }: GatheredFile,
-  whole: Reach,
-  onImport: (written: string, reach: Reach) => void,
-): Work<GatedText> {
-  const result: GatedText = { byMode: forEachMode(() => ""), boundaries: "", misplaced: undefined, fault: undefined };
-  const lineOf = (offset: number): number => firstLine - 1 + lineAt(content, offset);
-  const blocks = yield* splitBlocks(content);
-  const title = titleOf(blocks);
-  const open: (Reach & { level: number })[] = [];
-  let untouched = whole.modes === undefined;
-  let gate: Gate | undefined;
-  let offset = 0;
+/** A verdict can add a part to minimal. Only a gate takes one from any mode. */
+function reachOf({ gate, verdict }: FilePart, ofFile: Reach): Reach {
+  const modes = gate ?? ofFile.modes;
+  if (modes) return { modes, boundary: modes.includes("minimal") };
+  return { modes, boundary: ofFile.boundary || (verdict?.modes.includes("minimal") ?? false) };
+}
 
-  for (const [index, block] of blocks.entries()) {
-    let { text } = block;
-    const ownGate = gate;
-    gate = undefined;
-    if (block.kind === "heading") {
-      while ((open.at(-1)?.level ?? 0) >= block.level) open.pop();
-      const outer = open.at(-1) ?? whole;
-      gate = gateOpening(blocks[index + 1]);
-      if (gate?.fault) result.fault ??= { line: lineOf(offset + text.length + gate.start), message: gate.fault };
-      const modes = gate?.modes ?? outer.modes;
-      const boundary = modes
-        ? modes.includes("minimal")
-        : outer.boundary || namesBoundary(block.title, block === title);
-      open.push({ level: block.level, modes, boundary });
+/** One selection of a file's parts, such as those of a mode. */
+interface Selection {
+  text: string;
+  /** The parts whose headings it has. */
+  headed: Set<FilePart>;
+}
+
+function newSelection(): Selection {
+  return { text: "", headed: new Set() };
+}
+
+/** Adds a part's text below the headings that it stands under. Without those it would read as part of what is above it. */
+function select(selection: Selection, part: FilePart, text: string): void {
+  const above = partsAround(part).filter((it) => it.heading && !isTitle(it) && !selection.headed.has(it));
+  for (const it of [part, ...above]) selection.headed.add(it);
+  selection.text += above.reduce((below, { heading }) => `${heading.trimEnd()}\n\n${below}`, text);
+}
+
+function* textsOf(parts: readonly FilePart[], ofFile: Reach, content: string): Work<GatedText> {
+  const byMode = forEachMode(newSelection);
+  const [boundaries, minimalOnly] = [newSelection(), newSelection()];
+  for (const [index, part] of parts.entries()) {
+    const text = visibleText(part.blocks);
+    const { modes, boundary } = reachOf(part, ofFile);
+    for (const mode of modes ?? MODES) select(byMode[mode], part, text);
+    if (boundary) select(boundaries, part, text);
+    else if (!modes && part.verdict?.forMinimal) {
+      const heading = isTitle(part) ? "" : part.heading && `${part.heading.trimEnd()}\n\n`;
+      select(boundaries, part, `${heading}${part.verdict.forMinimal}\n\n`);
     }
-    if (block.kind !== "code" && text.includes("<!--")) {
-      text = text.replace(block.kind === "heading" ? GATE_IN_HEADING : GATE_LINE, (_line, _modes, start: number) => {
-        if (start !== ownGate?.start) result.misplaced ??= lineOf(offset + start);
-        untouched = false;
-        return "";
-      });
-      // A gate with a blank line on each side leaves one, not two.
-      if (ownGate && text.startsWith("\n\n")) text = text.slice(1);
-    }
-    const reach = open.at(-1) ?? whole;
-    for (const mode of reach.modes ?? MODES) result.byMode[mode] += text;
-    if (reach.boundary) result.boundaries += text;
-    if (imports.size > 0) yield* eachImport(block, (written) => onImport(written, reach));
-    offset += block.text.length;
-    if (index % 500 === 499) yield;
+    if (boundary && modes && !modes.includes("task")) select(minimalOnly, part, text);
+    if (index % PARTS_PER_PAUSE === 0) yield;
   }
-  result.byMode = forEachMode((mode) => (untouched ? content : trimLines(result.byMode[mode])));
-  result.boundaries = trimLines(result.boundaries);
-  return result;
-}
-
-interface Gate {
-  start: number;
-  modes: Mode[];
-  fault: string | undefined;
-}
-
-/** The gate that is the first line of a block, blank lines aside. */
-function gateOpening(block: Block | undefined): Gate | undefined {
-  if (block?.kind !== "prose" || !block.text.includes("<!--")) return undefined;
-  const [match] = block.text.matchAll(GATE_LINE);
-  if (!match || match.index !== block.text.search(/[^\n]/)) return undefined;
-  const names: string[] = (match[1] ?? "").toLowerCase().match(/[^\s,，、[\]"']+/g) ?? [""];
-  const unknown = names.find((name) => !(MODES as readonly string[]).includes(name));
+  const textOf = ({ text }: Selection): string => {
+    const trimmed = trimLines(text);
+    // A mode that gets the whole file shares its string, and holds no copy.
+    return trimmed === content ? content : trimmed;
+  };
   return {
-    start: match.index,
-    modes: MODES.filter((mode) => names.includes(mode)),
-    fault: unknown === undefined ? undefined : `modes: ${quote(unknown)} is not one of ${MODES.join(", ")}`,
+    byMode: forEachMode((mode) => textOf(byMode[mode])),
+    boundaries: textOf(boundaries),
+    minimalOnly: textOf(minimalOnly),
   };
 }

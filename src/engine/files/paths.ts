@@ -11,13 +11,35 @@ const KNOWN_FILES = new Map<string, Slot>([
   ["agents.override.md", "instructions"],
   ["agents.md", "instructions"],
   ["claude.md", "instructions"],
+  ["agent.md", "instructions"],
+  ["gemini.md", "instructions"],
+  ["qwen.md", "instructions"],
   ["tools.md", "instructions"],
   ["team.md", "team"],
   ["heartbeat.md", "heartbeat"],
   ["user.md", "private"],
   ["memory.md", "private"],
+  ["claude.local.md", "private"],
 ]);
 const RANK = new Map([...KNOWN_FILES.keys()].map((name, rank) => [name, rank]));
+
+/** Where the coding tools keep a project's instructions, from the folder that those apply to. */
+const INSTRUCTION_FILES = [
+  String.raw`(?:agents|agents\.override|agent|claude|gemini|qwen)\.md`,
+  String.raw`\.(?:(?:cursor|cline|windsurf|roo)?rules|goosehints)`,
+  String.raw`\.(?:claude/claude|gemini/gemini|github/copilot-instructions|junie/guidelines)\.md`,
+  String.raw`\.(?:agents?|aiassistant|amazonq|augment|claude|continue|cursor|kilocode|roo|trae|windsurf)/rules/.+\.(?:mdc?|txt)`,
+  String.raw`\.clinerules/(?!workflows/|hooks/|skills/).+\.(?:md|txt)`,
+  String.raw`\.github/instructions/.+\.md`,
+  String.raw`\.kiro/steering/.+\.md`,
+];
+const INSTRUCTION_FILE = new RegExp(`(?<=^|/)(?:${INSTRUCTION_FILES.join("|")})$`, "i");
+
+/** The folder that a coding tool's instruction file applies to: empty, or ending in a slash. Undefined for other files. */
+export function folderRuledBy(path: string): string | undefined {
+  const start = path.search(INSTRUCTION_FILE);
+  return start === -1 ? undefined : path.slice(0, start);
+}
 
 export function cleanPath(path: string): string {
   return normalize(oneLine(path).replaceAll("\\", "/"));
@@ -46,7 +68,8 @@ export function isPrivatePath(path: string): boolean {
 /** Of what is under `memory/`, an agent's prompt takes only `USER.md` and `MEMORY.md`: daily notes would never stop growing. */
 export function agentSlot(path: string): Slot | undefined {
   const slot = KNOWN_FILES.get(baseName(path));
-  return slot === "private" || !isPrivatePath(path) ? slot : undefined;
+  if (isPrivatePath(path)) return slot === "private" ? slot : undefined;
+  return folderRuledBy(path) === undefined ? slot : "instructions";
 }
 
 /** In a folder, only the name in capitals is a checklist: `docs/heartbeat.md` is about a project's own heartbeats. */
