@@ -15,6 +15,8 @@ export interface Layout {
   messages: readonly (Message | undefined)[];
   /** In the order of their places. */
   additions: readonly PlacedAddition[];
+  /** Goes last, after the history's marker, for a caller who may not send it again. */
+  afterMarker?: Addition;
   /** How many messages the last request had. Its marker was there. */
   lastEnd?: number;
   tools?: Block[];
@@ -43,15 +45,16 @@ export function layOut(format: Format, layout: Layout, target: Target): Block {
   let next = 0;
 
   for (let at = 0; at <= messages.length; at++) {
-    // The marker goes before this call's addition, which is dropped again if the call fails.
-    if (at === messages.length || (marksLastEnd && at === lastEnd)) markEnd(format, history, target);
     while (additions[next]?.at === at) format.append(history, additions[next++] as Addition, target);
+    if (at === messages.length || (marksLastEnd && at === lastEnd)) markEnd(format, history, target);
     const message = messages[at];
     if (!message) continue;
     const opens = history.length === 0 && message.role === "system";
     if (opens && format.systemBlocks) ownSystem.push(...format.systemBlocks(message).filter(hasText));
     else history.push(message);
   }
+
+  if (layout.afterMarker) format.append(history, layout.afterMarker, target);
 
   if (typeof system === "string") return format.request({ fields, system, messages: history, tools });
   const blocks = [...system, ...ownSystem].flatMap((block, at, all) => {

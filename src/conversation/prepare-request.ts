@@ -43,12 +43,13 @@ export const prepareRequest = ((reply: Reply<ProviderFormat>, items: readonly Me
   const format = formatOf(reply);
   const system = systemIn(format, reply.request);
   const target = targetOf(reply, system);
-  const addition = { at: items.length, update: "", turn: turnToAdd(format, reply, items) };
-  const additions = addition.turn && format.takesText?.(items, addition, target) !== false ? [addition] : [];
+  const turn = { update: "", turn: turnToAdd(format, reply, items) };
+  const afterMarker = turn.turn && format.takesText?.(items, turn, target) !== false ? turn : undefined;
   const messages = target.markers.history ? items.map(withoutMarkers) : items;
   const history = [...items];
-  if (additions.length > 0) format.append(history, addition, target);
-  return { request: layOut(format, { fields: reply.request, system, messages, additions }, target), history };
+  if (afterMarker) format.append(history, afterMarker, target);
+  const layout = { fields: reply.request, system, messages, additions: [], afterMarker };
+  return { request: layOut(format, layout, target), history };
 }) as InFormat<"anthropic"> &
   InFormat<"openai-chat"> &
   InFormat<"openai-responses"> &

@@ -50,7 +50,7 @@ describe("promptgate/ai-sdk", () => {
     context.memory = "Second recall";
     await generate({ messages: [withImage(bytes.toString("base64")), ...responseMessages, user("And?")] });
     expectEachToExtendTheLast(accepted);
-    expect(accepted[0].messages[0].content[0]).toMatchObject({ type: "image", cache_control: { type: "ephemeral" } });
+    expect(accepted[0].messages[0].content[0]).toMatchObject({ type: "image" });
     await generate({ messages: [withImage(bytes.subarray(10)), ...responseMessages, user("And?")] });
     expect(JSON.stringify(accepted[2])).not.toContain("First recall");
   });

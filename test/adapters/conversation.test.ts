@@ -29,12 +29,12 @@ async function talk({ ask, users }) {
 const count = (text: string, part: string) => text.split(part).length - 1;
 const marked = (blocks) => blocks.filter(({ marker }) => marker);
 
-/** One marker in the history, on the newest thing that the application has sent. */
+/** One marker in the history, on its last block or, if that is an update that can take none, on the one before. */
 function expectHistoryMarkers(accepted) {
-  const newest = ["Question one", RESULT, RESULT, "Question two", RESULT, RESULT];
-  for (const [at, body] of accepted.entries()) {
+  for (const body of accepted) {
     const { history } = read(body);
-    expect(marked(history)).toEqual([history.findLast(({ text }) => text.includes(newest[at]))]);
+    const isUnmarkable = history.at(-1).role === "system" && !body.input;
+    expect(marked(history)).toEqual([history.at(isUnmarkable ? -2 : -1)]);
   }
 }
 

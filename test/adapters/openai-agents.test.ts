@@ -107,8 +107,9 @@ describe("promptgate/openai-agents", () => {
       { type: "unknown", providerData: trigger },
     ]);
     const { input, prompt_cache_key } = accepted[0];
-    expect(input[1].content.map((part) => part.prompt_cache_breakpoint)).toEqual([undefined, { mode: "explicit" }]);
-    expect(input.slice(2)).toMatchObject([{ role: "developer", content: [{ text: "Current time: Monday" }] }, trigger]);
+    expect(input[1].content.map((part) => part.prompt_cache_breakpoint)).toEqual([undefined, undefined]);
+    const turn = { text: "Current time: Monday", prompt_cache_breakpoint: { mode: "explicit" } };
+    expect(input.slice(2)).toMatchObject([{ role: "developer", content: [turn] }, trigger]);
     expect(prompt_cache_key).toBe("mine");
   });
 

@@ -51,8 +51,8 @@ describe("prepare", () => {
     expect(request.system).toEqual(reply.request.system);
     expect(request.messages).toEqual([
       ask([
-        { type: "text", text: "Hi.", ...short },
-        { type: "text", text: "Current time: 09:00" },
+        { type: "text", text: "Hi." },
+        { type: "text", text: "Current time: 09:00", ...short },
       ]),
     ]);
     expect(findAll(request, "cache_control")).toHaveLength(4);
