@@ -7,6 +7,7 @@ const MODULES: Record<string, string> = {
   adapters: "adapters",
   prepare: "conversation",
   routes: "http",
+  tenants: "http",
   continued: "http",
   redis: "http",
   start: "catalog",

@@ -17,12 +17,12 @@ export function withLastGood(build: Build<Reply>, rules: FallbackRules): Build<R
   const held = createRecent(32_000_000);
 
   return (request) => {
-    const { sessionKey, runKind, mode, role, after, context } = request;
+    const { tenant, sessionKey, runKind, mode, role, after, context } = request;
     const lasting = rules.signatureOf(request);
     // An update is right only after the receipt that it was made for.
     const signature = lasting && `${inFieldOrder({ lasting, after })}\n`;
     // A heartbeat or a title on a chat's key must not take the chat's place.
-    const slot = JSON.stringify([sessionKey, runKind, mode, role]);
+    const slot = JSON.stringify([tenant, sessionKey, runKind, mode, role]);
     const now = context?.now ?? null;
 
     async function fresh(): Promise<Reply & { stale: boolean }> {

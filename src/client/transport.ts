@@ -74,7 +74,7 @@ function parseObject(text: string): object | undefined {
 }
 
 export function withQuery(path: string, query: Record<string, string | undefined>): string {
-  const given = Object.entries(query).filter((entry): entry is [string, string] => typeof entry[1] === "string");
+  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] != null);
   return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
 }
 

@@ -1,7 +1,7 @@
 /** The library: the same resolve, build and preview as the HTTP API, in the caller's process. */
 import { parse, parseRequest, parseUsageRequest } from "../contract/parse.ts";
 import type { Payload } from "../contract/replies.ts";
-import { PinRequest, SessionParams, SessionsQuery, StatsQuery } from "../contract/requests.ts";
+import { PinRequest, SessionParams, SessionsQuery, StatsQuery, TenantQuery } from "../contract/requests.ts";
 import type {
   BuildReply,
   BuildRequest,
@@ -84,11 +84,12 @@ export async function createPromptgate(options: PromptgateOptions = {}): Promise
       };
     },
 
-    getSession: async (key) => service.sessions.get(keyOf(key)),
-    pinSession: async (key, mode) => service.sessions.pin(keyOf(key), parse(PinRequest, { mode }).mode),
-    releaseSession: async (key) => service.sessions.release(keyOf(key)),
+    getSession: async (key, query = {}) => service.sessions.get(keyOf(key), parse(TenantQuery, query)),
+    pinSession: async (key, mode, query = {}) =>
+      service.sessions.pin(keyOf(key), parse(PinRequest, { mode }).mode, parse(TenantQuery, query)),
+    releaseSession: async (key, query = {}) => service.sessions.release(keyOf(key), parse(TenantQuery, query)),
     listSessions: async (query = {}) => service.sessions.list(parse(SessionsQuery, query)),
-    stats: async (query = {}) => service.stats(parse(StatsQuery, query).agent),
+    stats: async (query = {}) => service.stats(parse(StatsQuery, query)),
     catalog: () => structuredClone(service.catalog()),
     reload: service.reload,
     close: service.close,

@@ -9,12 +9,16 @@ import { yamlFiles } from "../layout.ts";
 import { type Parsed, parseYaml } from "../yaml.ts";
 import { Host } from "./skill-needs.ts";
 
+const SHARE = "must be a number from 0 to 1, such as 0.1 for a tenth of the sessions";
+const Rollout = z.strictObject({ agent: Name, share: z.number(SHARE).min(0, SHARE).max(1, SHARE) });
+
 const AgentFile = z.strictObject({
   ...AgentSettings.shape,
   // A request's long number is refused. Here its digits are at hand, and are taken as they were typed.
   vars: z.record(Name, Scalar).nullish(),
   workspace: Path.nullish(),
   host: Host.nullish(),
+  rollout: Rollout.nullish(),
 });
 
 export type SettingsFile = Parsed<z.output<typeof AgentFile>> & { file: string };

@@ -1,5 +1,6 @@
 /** Sessions that replicas share. Redis decides every race; when it cannot, this replica's mirror stands in. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import type { KeyFacts } from "../../engine/session-key.ts";
 import { type Redis, tolerateFailure } from "../../redis/connection.ts";
 import {
@@ -13,16 +14,16 @@ import {
 import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
 import { createMirror, type Known } from "./mirror.ts";
-import { createPools } from "./pools.ts";
 import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
+import { createTenantPools } from "./tenants.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 const MOST_RESTORE_ROUNDS = 10;
 
 export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStore {
   const mirror = createMirror(limits);
-  const pools = createPools(redis, limits);
+  const pools = createTenantPools(redis, limits);
   const upkeep = startUpkeep(redis, mirror, pools, async (key) => {
     const known = mirror.recall(key);
     if (known) await reconcile(key, known.record && known);
@@ -119,7 +120,11 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       return won;
     },
 
-    list: (matches, cursor) => listStored(redis, matches, cursor).catch(refuse),
+    list: (matches, cursor, tenant) =>
+      (tenant === DEFAULT_TENANT ? listStored(redis, matches, cursor) : pools.list(matches, cursor, tenant)).catch(
+        refuse,
+      ),
+
     usage: mirror.usage,
     close: upkeep.finish,
   };
