@@ -5,7 +5,7 @@ import { findAll } from "../providers/limits.ts";
 import { openApp } from "../support/app.ts";
 import { openGate } from "../support/catalog.ts";
 import { CLAUDE, FRAMEWORKS, GPT, INSTRUCTIONS, openApplication } from "./frameworks.ts";
-import { RESULT, startProvider } from "./provider.ts";
+import { startProvider } from "./provider.ts";
 import { expectEachToExtendTheLast, read, textOf } from "./wire.ts";
 
 const TOOL_ORDER = ["read", "write", "spawn_agent", "ask_user"];
