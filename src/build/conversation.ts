@@ -13,7 +13,7 @@ import { anyReads } from "../engine/sections.ts";
 import { trimLines } from "../engine/text.ts";
 import { fixedIds, type Inputs } from "./inputs.ts";
 import { type Prompt, renderFailed } from "./layers.ts";
-import { idMark, markOf, type Outline, readOutline, shortHash } from "./outline.ts";
+import { idMark, markOf, type Outline, readOutline } from "./outline.ts";
 import { type Receipt, readReceipt } from "./receipt.ts";
 
 export interface Conversation {
@@ -31,7 +31,7 @@ export interface Conversation {
 
 /** `last` is the session's last build, which says what changed for a caller who sends no receipt. */
 export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: BuildRecord | undefined): Conversation {
-  const session = request.sessionKey ? shortHash(request.sessionKey, 12) : "";
+  const session = request.sessionKey ? `${crc32(request.sessionKey)}` : "";
   const { agent, model, tools, budget } = inputs;
   const frame = crc32(
     `${fixedIds(inputs)} ${tools.hash} ${budget.turn} ${request.format} ${request.parent} ${model.raw} ${agent.id}`,

@@ -14,11 +14,10 @@ import {
 import { digest } from "../engine/digest.ts";
 import type { Doc } from "../engine/files/gather.ts";
 import type { BuildRecord } from "../engine/history.ts";
-import { draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
+import { type Count, draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
 import { anyReads, type Scope } from "../engine/sections.ts";
-import { detach } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import type { SavedChild } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
@@ -94,7 +93,7 @@ export function* assemble(
 
   if (counted) {
     prefix.count ??= yield* createMeter()(prefix.text);
-    session.own.count ??= yield* createMeter()(text);
+    session.own.count ??= yield* countSession(text, files, session, assembler);
     turn.count ??= yield* createMeter()(turn.text);
   }
   const { parts, warnings, count } = session.own;
@@ -110,6 +109,19 @@ export function* assemble(
     keys: { prefix: id, session: sessionKey },
     warnings: prefix.warnings.concat(turn.warnings, warnings, files.warnings, session.warnings),
   };
+}
+
+/** The files that sessions share are counted once, where a new paragraph follows them and so no token spans the two. */
+function* countSession(
+  text: string,
+  files: FilesEntry,
+  { own, afterFiles }: SessionEntry,
+  { createMeter }: Assembler,
+): Work<Count> {
+  if (!afterFiles || !own.text.startsWith("\n\n#")) return yield* createMeter()(text);
+  files.withBlankLine ??= yield* createMeter()(`${files.layer.text}\n\n`);
+  const rest = yield* createMeter()(own.text.slice(2));
+  return { tokens: files.withBlankLine.tokens + rest.tokens, exact: files.withBlankLine.exact && rest.exact };
 }
 
 /** Only the turn is fresh. */
@@ -151,7 +163,13 @@ function* makeFiles(inputs: Inputs, key: string, prefix: Layer): Work<FilesEntry
   const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => anyReads([section], name)));
   const scope = sessionScope(agent, inputs, visible, NO_VALUES);
   const drafts = yield* orRenderFailed(draftSections(end === -1 ? sections : sections.slice(0, end), inputs, scope));
-  return { id: digest(key), contentId, ...detached({ visible, warnings }), layer: joinDrafts(drafts) };
+  return {
+    id: digest(key),
+    contentId,
+    ...detached({ visible, warnings }),
+    layer: joinDrafts(drafts),
+    withBlankLine: undefined,
+  };
 }
 
 function* makeSession(
@@ -173,16 +191,15 @@ function* makeSession(
   // The text that sessions share is hashed once for them all.
   prefix.marks ??= marksOf(prefix);
   files.layer.marks ??= marksOf(files.layer);
-  const marks = afterFiles ? files.layer.marks + marksOf(layer, files.layer.parts.length) : marksOf(layer);
+  const marks = afterFiles ? files.layer.marks + marksOf(layer, files.layer) : marksOf(layer);
   const record = {
     ...idsByCause(inputs),
     // Not the memo keys, which hold the caller's own words and depend on their order.
     context: files.contentId + id,
     prefixHash: prefix.hash,
-    sessionHash: digest(marks + layer.text.length),
+    sessionHash: digest(marks + (layer.parts.at(-1)?.end ?? 0)),
     toolsHash: inputs.tools.hash,
   };
-  if (afterFiles) layer.text = detach(layer.text.slice(files.layer.text.length));
   const outline = writeOutline(record, prefix.marks + marks, files.visible.private);
   return { afterFiles, own: layer, visible: detached(visible), warnings, record, outline };
 }

@@ -4,7 +4,7 @@ import type { Warning } from "../contract/replies.ts";
 import type { Agent } from "../engine/agent.ts";
 import type { VisibleFiles, VisibleValues } from "../engine/context.ts";
 import type { BuildRecord } from "../engine/history.ts";
-import { bytesOfLayer, type HashedLayer, type Layer } from "../engine/layer.ts";
+import { bytesOfLayer, type Count, type HashedLayer, type Layer } from "../engine/layer.ts";
 import type { Model } from "../engine/models.ts";
 import { createKeyMaker } from "./memo-key.ts";
 import { bytesOf } from "./sizes.ts";
@@ -25,6 +25,8 @@ export interface FilesEntry {
   warnings: Warning[];
   /** The start of the session layer. */
   layer: Layer;
+  /** Its count with the blank line after it, once a reply has needed that. */
+  withBlankLine: Count | undefined;
 }
 
 export interface SessionEntry {

@@ -9,7 +9,7 @@ import type { Layer } from "../engine/layer.ts";
 const ID = 6;
 const MARK = ID + 10;
 const RECORD_FIELDS = [...CHANGE_CAUSES, "prefixHash", "sessionHash", "toolsHash"] as const;
-const RECORD_ID = 7;
+const RECORD_ID = 8;
 const SIZE = 5;
 
 export interface Outline {
@@ -20,7 +20,7 @@ export interface Outline {
   privateFiles: { id: string; mark: string; length: number }[];
 }
 
-export function shortHash(text: string, length: number): string {
+function shortHash(text: string, length: number): string {
   return hash("sha256", text, "base64url").slice(0, length);
 }
 
@@ -32,17 +32,20 @@ export function markOf(id: string, text: string): string {
   return idMark(id) + shortHash(text, MARK - ID);
 }
 
-/** One mark for each section that has text, from the part at `from` on. */
-export function marksOf({ text, parts }: Layer, from = 0): string {
-  const included = parts.slice(from).filter(({ start, end }) => end > start);
-  return included.map(({ id, start, end }) => markOf(id, text.slice(start, end))).join("");
+/** One mark for each section that has text. With `before`, for those of a layer that was joined to it. */
+export function marksOf({ text, parts }: Layer, before?: Layer): string {
+  const offset = before?.text.length ?? 0;
+  const included = parts.slice(before?.parts.length).filter(({ start, end }) => end > start);
+  return included.map(({ id, start, end }) => markOf(id, text.slice(start - offset, end - offset))).join("");
 }
 
 export function writeOutline(record: BuildRecord, marks: string, privateFiles: readonly Doc[]): string {
-  const inBase36 = (value: number, length: number): string => value.toString(36).padStart(length, "0");
-  const ids = RECORD_FIELDS.map((field) => inBase36(crc32(record[field]), RECORD_ID));
-  const files = privateFiles.map(({ path, content }) => markOf(path, content) + inBase36(content.length, SIZE));
-  return [ids.join(""), marks, files.join("")].join(".");
+  const ids = Buffer.allocUnsafe(4 * RECORD_FIELDS.length);
+  for (const [at, field] of RECORD_FIELDS.entries()) ids.writeUInt32BE(crc32(record[field]), 4 * at);
+  const files = privateFiles.map(
+    ({ path, content }) => markOf(path, content) + content.length.toString(36).padStart(SIZE, "0"),
+  );
+  return [ids.toString("hex"), marks, files.join("")].join(".");
 }
 
 /** Whatever the text is, this gives an outline. One that was tampered with matches nothing. */

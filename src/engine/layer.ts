@@ -51,14 +51,15 @@ export function* draftSections(sections: readonly Section[], run: Run, scope: Sc
   return drafts;
 }
 
-/** `before` is the start of the layer, where that is joined already. */
+/** `before` is the start of the layer, where that is joined already. It is then in the parts, and not in the text. */
 export function joinDrafts(drafts: readonly Draft[], before?: Layer): Layer {
-  let text = before?.text ?? "";
+  const offset = before?.text.length ?? 0;
+  let text = "";
   const parts = drafts.map(({ section, reason, text: own }) => {
-    if (text && own) text += "\n".repeat(section.gap + 1);
-    const start = text.length;
+    if (own && offset + text.length > 0) text += "\n".repeat(section.gap + 1);
+    const start = offset + text.length;
     text += own;
-    return { id: section.id, reason, start, end: text.length };
+    return { id: section.id, reason, start, end: start + own.length };
   });
   // A layer of one section would be a slice of whatever that section was trimmed from.
   return { text: detach(text), parts: before ? before.parts.concat(parts) : parts, warnings: [], count: undefined };
