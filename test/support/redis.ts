@@ -91,7 +91,9 @@ export async function launchRedis(args: string[] = [], options: LaunchOptions = 
   async function command(...words: string[]): Promise<unknown> {
     const trust = tls && { tls: true, ca: readFileSync(tls.cert), checkServerIdentity: () => undefined };
     const socket = { host: "127.0.0.1", port, reconnectStrategy: false, ...trust };
-    const client = await createClient({ password, RESP: 2, socket }).connect();
+    const client = createClient({ password, RESP: 2, socket });
+    // A failover closes connections. The command itself rejects then.
+    await client.on("error", () => {}).connect();
     try {
       return await client.sendCommand(words);
     } finally {
