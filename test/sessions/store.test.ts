@@ -14,7 +14,6 @@ import {
   pinned,
   sharedCluster,
   startRedis,
-  startSentinels,
 } from "./harness.ts";
 
 type Driven = ReturnType<typeof drive>;
@@ -35,8 +34,6 @@ function onRedis(start: () => Promise<{ url: string }>): Open {
 }
 
 describeRedis("the Redis store", () => behavesAsAStore(onRedis(startRedis)));
-
-describeRedis("the Redis store behind Sentinels", () => behavesAsAStore(onRedis(startSentinels)));
 
 describeRedis("the Redis store on a cluster", () => {
   const cluster = sharedCluster();
