@@ -4,8 +4,11 @@ import { availableParallelism, cpus } from "node:os";
 const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", catalog: "catalog" };
 const MODULES: Record<string, string> = {
   ...USUAL,
+  adapters: "adapters",
+  prepare: "conversation",
   routes: "http",
   tenants: "http",
+  continued: "http",
   redis: "http",
   start: "catalog",
   page: "page",
