@@ -5,7 +5,7 @@ import { findAll } from "../providers/limits.ts";
 import { openApp } from "../support/app.ts";
 import { openGate } from "../support/catalog.ts";
 import { CLAUDE, FRAMEWORKS, GPT, INSTRUCTIONS, openApplication } from "./frameworks.ts";
-import { RESULT, startProvider } from "./provider.ts";
+import { startProvider } from "./provider.ts";
 import { expectEachToExtendTheLast, read, textOf } from "./wire.ts";
 
 const TOOL_ORDER = ["read", "write", "spawn_agent", "ask_user"];
@@ -29,12 +29,12 @@ async function talk({ ask, users }) {
 const count = (text: string, part: string) => text.split(part).length - 1;
 const marked = (blocks) => blocks.filter(({ marker }) => marker);
 
-/** One marker in the history, on the newest thing that the application has sent. */
+/** One marker in the history, on its last block or, if that is an update that can take none, on the one before. */
 function expectHistoryMarkers(accepted) {
-  const newest = ["Question one", RESULT, RESULT, "Question two", RESULT, RESULT];
-  for (const [at, body] of accepted.entries()) {
+  for (const body of accepted) {
     const { history } = read(body);
-    expect(marked(history)).toEqual([history.findLast(({ text }) => text.includes(newest[at]))]);
+    const isUnmarkable = history.at(-1).role === "system" && !body.input;
+    expect(marked(history)).toEqual([history.at(isUnmarkable ? -2 : -1)]);
   }
 }
 
