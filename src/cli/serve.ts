@@ -35,7 +35,10 @@ export function addServeCommand(program: Command): void {
     new Option("--host <address>", "the address to listen on").default(DEFAULTS.host),
     templatesFlag("; edits load while it runs"),
     // It has no parser here, because commander would print a value that one refused, password and all.
-    new Option("--redis <url>", "share sessions and stats through Redis or Valkey: redis://… or rediss://…"),
+    new Option(
+      "--redis <url>",
+      "share sessions and stats through Redis or Valkey: redis://…, rediss://… or redis+sentinel://…",
+    ),
     new Option("--access <file>", "a list of tokens and what each opens; edits load while it runs"),
     new Option("--disable-tools <names>", "tools or capabilities that no run gets, separated by commas").argParser(
       addNames,

@@ -88,7 +88,7 @@ export function createSessions(
         !isHidden(pin) && (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
       const page = await store.list(matches, cursor, tenant);
       const sessions = page.sessions.map((session) => describe({ ...session, key: splitName(session.key).key }));
-      return { sessions, cursor: page.cursor };
+      return { sessions, cursor: page.cursor, ...(page.partial && { partial: true }) };
     },
   };
 }

@@ -113,7 +113,7 @@ export interface SessionStore {
     matches: (record: PinAndChanges) => boolean,
     cursor: string | undefined,
     tenant: string,
-  ): Promise<{ sessions: ListedSession[]; cursor: string | null }>;
+  ): Promise<{ sessions: ListedSession[]; cursor: string | null; partial?: boolean }>;
   /** Of this process's own memory. */
   usage(): Usage;
   close(): Promise<void>;

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_TENANT } from "../../contract/caller.ts";
 import type { KeyFacts } from "../../engine/session-key.ts";
-import { type Redis, tolerateFailure } from "../../redis/connection.ts";
+import type { Redis } from "../../redis/connection.ts";
+import { tolerateFailure } from "../../redis/failure.ts";
 import {
   NO_RECORD,
   type SessionRecord,
@@ -13,8 +14,9 @@ import {
 } from "../store.ts";
 import { stricter } from "../stricter.ts";
 import { headAfter, NO_HEAD, PUT_HEAD, prevails, RELEASE_HEAD, readHead, wasSeen } from "./head.ts";
+import { listStored } from "./listing.ts";
 import { createMirror, type Known } from "./mirror.ts";
-import { fetchHead, fetchStored, type Life, listStored, type Stored, swapStored } from "./remote.ts";
+import { fetchHead, fetchStored, type Life, type Stored, swapStored } from "./remote.ts";
 import { FOREIGN } from "./scripts.ts";
 import { createTenantPools } from "./tenants.ts";
 import { startUpkeep } from "./upkeep.ts";
@@ -83,7 +85,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
 
     async peekParent(key) {
       const slot = await peek(key);
-      const wait = upkeep.unsettledMs();
+      const wait = upkeep.unsettledMs(key);
       return slot.degraded || wait <= 0 ? slot : sleep(wait).then(() => peek(key));
     },
 
@@ -110,7 +112,7 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       }
       if (remembered(key).version !== seen.version) return "lost";
       mirror.hold(key, record, now);
-      upkeep.noteHeld();
+      upkeep.noteHeld(key);
       return "held";
     },
 
@@ -120,10 +122,11 @@ export function createRedisStore(redis: Redis, limits: StoreLimits): SessionStor
       return won;
     },
 
-    list: (matches, cursor, tenant) =>
-      (tenant === DEFAULT_TENANT ? listStored(redis, matches, cursor) : pools.list(matches, cursor, tenant)).catch(
-        refuse,
-      ),
+    async list(matches, cursor, tenant) {
+      // A named tenant is listed from its pools. A full Redis takes nothing more, and can still be listed.
+      if (tenant !== DEFAULT_TENANT) await pools.flushTenant(tenant).catch(tolerateFailure);
+      return listStored(redis, matches, cursor, tenant).catch(refuse);
+    },
 
     usage: mirror.usage,
     close: upkeep.finish,
