@@ -5,8 +5,10 @@ const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", ca
 const MODULES: Record<string, string> = {
   ...USUAL,
   adapters: "adapters",
+  prepare: "conversation",
   routes: "http",
   tenants: "http",
+  continued: "http",
   redis: "http",
   start: "catalog",
   page: "page",

@@ -31,7 +31,7 @@ export function memoryOf(gate: Gate): StateStore {
  * A heartbeat or a title call on a chat's key has a state of its own, and so leaves the chat's alone. A framework makes
  * some such calls by itself with the chat's own model and fields, and then only the first message tells them apart.
  */
-export function stateKey(fields: Fields & { tenant?: string | null }, firstMessage: unknown): string {
+export function stateKey(fields: Fields, firstMessage: unknown): string {
   const { tenant, sessionKey, runKind, role, mode } = fields;
   return `promptgate-state:${JSON.stringify([tenant, sessionKey, runKind, role, mode, digestOf(firstMessage)])}`;
 }

@@ -4,15 +4,20 @@ import type { LayerName } from "../contract/codes.ts";
 import { PromptgateError } from "../contract/error.ts";
 import type { TokenCounts, TurnSection, Warning } from "../contract/replies.ts";
 import { fitToBudget } from "../engine/budget.ts";
-import { admitFiles, admitValues, type VisibleFiles, type VisibleValues } from "../engine/context.ts";
+import {
+  admitFiles,
+  admitValues,
+  checklistWarnings,
+  type VisibleFiles,
+  type VisibleValues,
+} from "../engine/context.ts";
 import { digest } from "../engine/digest.ts";
 import type { Doc } from "../engine/files/gather.ts";
 import type { BuildRecord } from "../engine/history.ts";
-import { draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
+import { type Count, draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
 import { anyReads, type Scope } from "../engine/sections.ts";
-import { detach } from "../engine/text.ts";
 import type { Work } from "../engine/work.ts";
 import type { SavedChild } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
@@ -88,7 +93,7 @@ export function* assemble(
 
   if (counted) {
     prefix.count ??= yield* createMeter()(prefix.text);
-    session.own.count ??= yield* createMeter()(text);
+    session.own.count ??= yield* countSession(text, files, session, assembler);
     turn.count ??= yield* createMeter()(turn.text);
   }
   const { parts, warnings, count } = session.own;
@@ -104,6 +109,19 @@ export function* assemble(
     keys: { prefix: id, session: sessionKey },
     warnings: prefix.warnings.concat(turn.warnings, warnings, files.warnings, session.warnings),
   };
+}
+
+/** The files that sessions share are counted once, where a new paragraph follows them and so no token spans the two. */
+function* countSession(
+  text: string,
+  files: FilesEntry,
+  { own, afterFiles }: SessionEntry,
+  { createMeter }: Assembler,
+): Work<Count> {
+  if (!afterFiles || !own.text.startsWith("\n\n#")) return yield* createMeter()(text);
+  files.withBlankLine ??= yield* createMeter()(`${files.layer.text}\n\n`);
+  const rest = yield* createMeter()(own.text.slice(2));
+  return { tokens: files.withBlankLine.tokens + rest.tokens, exact: files.withBlankLine.exact && rest.exact };
 }
 
 /** Only the turn is fresh. */
@@ -145,7 +163,13 @@ function* makeFiles(inputs: Inputs, key: string, prefix: Layer): Work<FilesEntry
   const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => anyReads([section], name)));
   const scope = sessionScope(agent, inputs, visible, NO_VALUES);
   const drafts = yield* orRenderFailed(draftSections(end === -1 ? sections : sections.slice(0, end), inputs, scope));
-  return { id: digest(key), contentId, ...detached({ visible, warnings }), layer: joinDrafts(drafts) };
+  return {
+    id: digest(key),
+    contentId,
+    ...detached({ visible, warnings }),
+    layer: joinDrafts(drafts),
+    withBlankLine: undefined,
+  };
 }
 
 function* makeSession(
@@ -167,24 +191,25 @@ function* makeSession(
   // The text that sessions share is hashed once for them all.
   prefix.marks ??= marksOf(prefix);
   files.layer.marks ??= marksOf(files.layer);
-  const marks = afterFiles ? files.layer.marks + marksOf(layer, files.layer.parts.length) : marksOf(layer);
+  const marks = afterFiles ? files.layer.marks + marksOf(layer, files.layer) : marksOf(layer);
   const record = {
     ...idsByCause(inputs),
     // Not the memo keys, which hold the caller's own words and depend on their order.
     context: files.contentId + id,
     prefixHash: prefix.hash,
-    sessionHash: digest(marks + layer.text.length),
+    sessionHash: digest(marks + (layer.parts.at(-1)?.end ?? 0)),
     toolsHash: inputs.tools.hash,
   };
-  if (afterFiles) layer.text = detach(layer.text.slice(files.layer.text.length));
   const outline = writeOutline(record, prefix.marks + marks, files.visible.private);
   return { afterFiles, own: layer, visible: detached(visible), warnings, record, outline };
 }
 
-function makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
+function* makeTurn(inputs: Inputs, files: VisibleFiles, values: VisibleValues, assembler: Assembler): Work<Layer> {
   const { agent, context, model } = inputs;
   const scope = turnScope(agent, inputs, files, values, { now: context.now, notes: context.notes, model: model.raw });
-  return render("turn", inputs, scope, assembler);
+  const layer = yield* render("turn", inputs, scope, assembler);
+  layer.warnings.push(...checklistWarnings(inputs, files));
+  return layer;
 }
 
 function* render(layer: LayerName, inputs: Inputs, scope: Scope, { createMeter }: Assembler): Work<Layer> {

@@ -8,7 +8,7 @@ import { openApp } from "../support/app.ts";
 const PAGES = ["README.md", "CHANGELOG.md", ...globSync("docs/*.md")].map((path) => [path, readFileSync(path, "utf8")]);
 /** A shell block that calls the shipped catalog with no token, and straight after it the block with what it prints. */
 const EXAMPLE =
-  /(```sh\n((?:(?!```|[Bb]earer)[^])*?localhost:8484\/(?:(?!```|[Bb]earer)[^])*)```\n\n```json\n)[^]*?```/g;
+  /(```sh\n((?:(?!```|[Bb]earer)[\s\S])*?localhost:8484\/(?:(?!```|[Bb]earer)[\s\S])*)```\n\n```json\n)[\s\S]*?```/g;
 
 it.each(PAGES.filter(([, text]) => text.match(EXAMPLE)))(
   "the requests in %s give the replies that it shows",
@@ -35,7 +35,7 @@ it.each(PAGES)("the links in %s lead somewhere", (path, text) => {
       .replace(/[^\w -]/g, "")
       .trim()
       .replaceAll(" ", "-");
-  const links = text.replace(/```[^]*?```/g, "").matchAll(/\]\((?!http)([^)#]*)(?:#([^)]+))?\)/g);
+  const links = text.replace(/```[\s\S]*?```/g, "").matchAll(/\]\((?!http)([^)#]*)(?:#([^)]+))?\)/g);
   const broken = [...links].filter(([, file, anchor]) => {
     const [found] = globSync(file ? join(dirname(path), file) : path);
     return (

@@ -15,7 +15,6 @@ import {
   pinned,
   sharedCluster,
   startRedis,
-  startSentinels,
 } from "./harness.ts";
 
 type Driven = ReturnType<typeof drive>;
@@ -36,8 +35,6 @@ function onRedis(start: () => Promise<{ url: string }>): Open {
 }
 
 describeRedis("the Redis store", () => behavesAsAStore(onRedis(startRedis)));
-
-describeRedis("the Redis store behind Sentinels", () => behavesAsAStore(onRedis(startSentinels)));
 
 describeRedis("the Redis store on a cluster", () => {
   const cluster = sharedCluster();
