@@ -18,6 +18,8 @@ export const LIMITS = {
   files: 500,
   sections: 500,
   gates: 1000,
+  /** In all the persona, instruction and team files of an inline agent. Each starts a part that must be classified. */
+  headings: 2000,
   scalars: 200,
   /** A receipt has 16 characters a section, and some 25 for each private file. */
   receiptLength: 65_536,

@@ -1,8 +1,11 @@
 import { fieldError, quote } from "../contract/error.ts";
+import { LIMITS } from "../contract/limits.ts";
 import type { InlineAgent } from "../contract/requests.ts";
 import { type Agent, AgentFault, createAgent } from "./agent.ts";
 import { fingerprint } from "./digest.ts";
-import { gatherFiles, sentFiles } from "./files/gather.ts";
+import { type GatheredFile, gatherFiles, sentFiles } from "./files/gather.ts";
+import { GATED_SLOTS } from "./files/heading-gates.ts";
+import { splitBlocks } from "./files/markdown.ts";
 import { agentSlot } from "./files/paths.ts";
 import { defineSection, gateFault, inPromptOrder, literalBody, type Section } from "./sections.ts";
 import { sentSkills } from "./skills.ts";
@@ -12,6 +15,7 @@ import type { Work } from "./work.ts";
 
 export function* createInlineAgent(inline: InlineAgent, templates: Templates): Work<Agent> {
   const { files, warnings } = yield* gatherFiles(sentFiles(inline.files ?? [], "agent.files"), agentSlot);
+  yield* refuseTooManyHeadings(files);
   const sections = new Map<string, Section>();
   for (const [index, sent] of (inline.sections ?? []).entries()) {
     const section = defineSection(sent.id, sent, literalBody(normalizeLines(sent.text)));
@@ -42,6 +46,15 @@ export function* createInlineAgent(inline: InlineAgent, templates: Templates): W
     throw "setting" in where
       ? fieldError(`agent.${where.setting}`, message)
       : fieldError("agent.files", `${where.file}:${where.line}: ${message}`);
+  }
+}
+
+function* refuseTooManyHeadings(files: readonly GatheredFile[]): Work<void> {
+  let headings = 0;
+  for (const { source } of files.filter(({ slot }) => GATED_SLOTS.includes(slot))) {
+    headings += (yield* splitBlocks(source)).filter(({ kind }) => kind === "heading").length;
+    if (headings > LIMITS.headings)
+      throw fieldError("agent.files", `has more than ${LIMITS.headings} headings`, "limit-exceeded");
   }
 }
 

@@ -27,6 +27,19 @@ describe("an inline agent", () => {
     }
   });
 
+  it("may have 2,000 headings in all its files, and no more", async () => {
+    const gate = await openGate();
+    const build = (inSoul) => {
+      const files = filesOf({ "SOUL.md": "# a\n".repeat(inSoul), "AGENTS.md": "# b\n".repeat(1000) });
+      return gate.build({ agent: { id: "a", files } });
+    };
+    expect((await build(1000)).prompt.prefix.match(/^# [ab]$/gm)).toHaveLength(2000);
+    await expect(build(1001)).rejects.toMatchObject({
+      code: "limit-exceeded",
+      message: "agent.files: has more than 2000 headings",
+    });
+  });
+
   it("is known by its content, and not by its id", async () => {
     const gate = await openGate();
     const build = (id, text) => gate.build({ agent: { id, name: "Quill", files: filesOf({ "SOUL.md": text }) } });
