@@ -38,7 +38,8 @@ export function useOf(path: string, inSkills: boolean): Use {
     const holder = IN_FOREIGN.exec(folder)?.[1];
     if (holder) return unused(`is not loaded, since ${holder}/ holds test data or others' code`);
     // `docs/agents.md` is a page about agents.
-    if (!isPrivatePath(path) && /^(?:\.|[A-Z]{2})/.test(path.slice(folder.length))) return "file";
+    if (/^(?:\.|[A-Z]{2})/.test(path.slice(folder.length)))
+      return isPrivatePath(path) ? unused("is not loaded, since its path marks it as private notes") : "file";
   }
   if (agentSlot(path) && !inSkills)
     return unused("is in a subfolder; send it in context.files for the runs that work there");
