@@ -5,10 +5,10 @@ import type { Warning } from "../contract/replies.ts";
 import type { Cues } from "./classify/cues.ts";
 import { findName } from "./classify/identity.ts";
 import { fingerprint } from "./digest.ts";
-import type { RuleScope } from "./files/front-matter.ts";
 import { type Doc, docsIn, emptyChecklistIn, type GatheredFile } from "./files/gather.ts";
 import { GATED_SLOTS, type GatedText, gateFiles } from "./files/heading-gates.ts";
 import { folderRuledBy, type Slot } from "./files/paths.ts";
+import { rulesForMinimal, type ScopedFile, type ScopedRule } from "./files/scoped-rules.ts";
 import { forEachMode } from "./modes.ts";
 import { type Flat, flatten } from "./scalars.ts";
 import { anyReads, inPromptOrder, type Section } from "./sections.ts";
@@ -25,22 +25,13 @@ export interface AgentParts {
   files: readonly GatheredFile[];
   /** In order of precedence. */
   skills: readonly Skill[];
-  scopedRules: readonly ScopedRule[];
+  scopedRules: readonly ScopedFile[];
   /** What it is called if neither its settings nor its files give a name. */
   defaultName: string;
   sections: readonly Section[];
   /** Stands for the text of `sections` in the agent's hash. */
   sectionsHash: string;
   warnings: readonly Warning[];
-}
-
-/** A file of instructions for a part of the work, which the model reads when it comes to that. Each field is one line. */
-export interface ScopedRule extends RuleScope {
-  location: string;
-  /** The subfolder that it belongs to. */
-  folder: string | null;
-  /** Its front matter limits it, and not only its folder. */
-  onRequest: boolean;
 }
 
 /** The `agent` variable of templates. It holds nothing private. */
@@ -98,7 +89,9 @@ export class AgentFault extends Error {
 const ALWAYS_BUILT_IN = ["role", "plan", "unattended"];
 
 export function* createAgent(parts: AgentParts, shared: readonly Section[], cues: Cues): Work<Agent> {
-  const { id, settings, files, scopedRules } = parts;
+  const { id, settings, files } = parts;
+  const scopedRules = parts.scopedRules.map(({ rule }) => rule);
+  const minimalRules = yield* rulesForMinimal(parts.scopedRules, cues);
   const sections = sectionsFor(parts, shared);
   const { skills, warnings: skillWarnings } = pickSkills(parts.skills);
   const pinned = new Set(settings.pinnedSkills);
@@ -138,7 +131,6 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[], cues
     vars: flatten(settings.vars),
     boundaries: docs(["persona", "instructions"], (file) => file.boundaries),
     minimalOnly: docs(["persona", "instructions"], (file) => file.minimalOnly),
-    scopedRules,
     skills: skills.filter(({ name }) => !pinned.has(name)),
     pinnedSkills: skills.filter(({ name }) => pinned.has(name)),
   };
@@ -159,6 +151,7 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[], cues
       texts,
       gates.sort(),
       scopedRules,
+      minimalRules,
       skills,
       [...pinned].sort(),
       excluded,
@@ -174,6 +167,7 @@ export function* createAgent(parts: AgentParts, shared: readonly Section[], cues
     sections: { prefix: inLayer("prefix"), session: inLayer("session"), turn: inLayer("turn") },
     views: forEachMode((mode) => ({
       ...common,
+      scopedRules: mode === "minimal" ? minimalRules : scopedRules,
       persona: docs(["persona"], (file) => file.byMode[mode]),
       instructions: docs(["instructions"], (file) => file.byMode[mode]),
       team: docs(["team"], (file) => file.byMode[mode]),
@@ -206,7 +200,7 @@ function unread({ files, scopedRules }: AgentParts, skills: readonly Skill[], se
     .filter(({ slot, content }) => content && !anyReads(sections, GATED_SLOTS.includes(slot) ? `agent.${slot}` : slot))
     .map(({ path }) => unusedFile(path));
   if (!anyReads(sections, "agent.scopedRules"))
-    warnings.push(...scopedRules.map(({ location }) => unusedFile(location)));
+    warnings.push(...scopedRules.map(({ rule }) => unusedFile(rule.location)));
   if (skills.length > 0 && !anyReads(sections, "agent.skills")) {
     warnings.push({ code: "file-unused", message: `No section lists the agent's ${skills.length} skills.` });
   }

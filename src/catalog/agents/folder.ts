@@ -1,8 +1,8 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Warning } from "../../contract/replies.ts";
-import type { ScopedRule } from "../../engine/agent.ts";
 import { type FileSource, type GatheredFile, gatherFiles } from "../../engine/files/gather.ts";
 import { agentSlot } from "../../engine/files/paths.ts";
+import type { ScopedFile } from "../../engine/files/scoped-rules.ts";
 import type { Skill } from "../../engine/skills.ts";
 import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
@@ -29,7 +29,7 @@ export interface AgentFolder {
   skills: Skill[];
   /** Of all its skills, also those that `host` leaves out. */
   skillNeeds: Needs[];
-  scopedRules: ScopedRule[];
+  scopedRules: ScopedFile[];
   sections: Map<string, SourceFile>;
   /** The paths that it takes from the shipped agent of its id, which for an untouched sample is all of them. */
   inherited: string[];
@@ -106,7 +106,7 @@ export function* readAgentFolder(footprint: Footprint, catalogRoots: readonly st
   const sections = markdownFiles(footprint, inEach(folders, "sections"));
   // A file in a subfolder is in the prompt after all if another imports it.
   const imported = new Set(gathered.files.map(({ path }) => path));
-  const scopedRules = rules.scoped.flatMap(({ path, rule }) => (imported.has(path) ? [] : rule));
+  const scopedRules = rules.scoped.filter(({ path }) => !imported.has(path));
   const skipped = [...warnings, ...rules.warnings].filter(
     ({ code, file }) => code !== "file-unused" || !imported.has(file ?? ""),
   );

@@ -3,9 +3,9 @@
  * the prompt. For one that applies to some files, folders or subjects, the prompt says where it is and when to read it.
  */
 import type { Warning } from "../../contract/replies.ts";
-import type { ScopedRule } from "../../engine/agent.ts";
 import { scopeOf } from "../../engine/files/front-matter.ts";
 import { baseName, broadestFirst, folderRuledBy } from "../../engine/files/paths.ts";
+import type { ScopedFile } from "../../engine/files/scoped-rules.ts";
 import { normalizeLines, oneLine } from "../../engine/text.ts";
 import { fileWarning } from "../../engine/warnings.ts";
 import type { Work } from "../../engine/work.ts";
@@ -22,7 +22,7 @@ export interface FoundRule {
 
 export interface SortedRules {
   always: FoundRule[];
-  scoped: (FoundRule & { rule: ScopedRule })[];
+  scoped: (FoundRule & ScopedFile)[];
   warnings: Warning[];
 }
 
@@ -71,7 +71,7 @@ export function* sortRules(footprint: Footprint, found: readonly FoundRule[], co
       );
     else {
       const rule = { location: oneLine(location), folder: oneLine(folder) || null, onRequest: scope !== undefined };
-      sorted.scoped.push({ ...it, rule: { globs: null, description: null, ...scope, ...rule } });
+      sorted.scoped.push({ ...it, text, rule: { globs: null, description: null, ...scope, ...rule } });
     }
   }
   return sorted;

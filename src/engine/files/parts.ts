@@ -32,7 +32,11 @@ const GATE_COMMENT = new RegExp(String.raw`^[ \t]*${GATE}`, "i");
 const GATE_IN_HEADING = new RegExp(` ?${GATE}(?=\n|$)`, "i");
 const BLOCKS_PER_PAUSE = 500;
 
-export function* readParts({ source, content, firstLine }: GatheredFile): Work<GateProblems & { parts: FilePart[] }> {
+export function* readParts({
+  source,
+  content,
+  firstLine,
+}: Pick<GatheredFile, "source" | "content" | "firstLine">): Work<GateProblems & { parts: FilePart[] }> {
   const blocks = yield* splitBlocks(source);
   const underTitle = titleOf(blocks) !== undefined;
   const top: FilePart = { headings: [], underTitle: false, heading: "", blocks: [], outer: undefined, level: 0 };
