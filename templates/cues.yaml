@@ -71,20 +71,25 @@ conversationHeadings:
     how i speak, how you speak, how to talk, how i sound, how you sound, how i communicate, how you communicate, brevity,
     in conversation, example conversation*, example dialog*, example interaction*, example exchange*, sample dialog*,
     sample conversation*, platform formatting, never say, what to say, things i say, sample responses, example responses,
-    sample phrases, voice examples, social style, pleasantries
+    sample phrases, voice examples, social style, pleasantries, things i love, things i like, favorite expressions,
+    favourite expressions, response length, reply length, addressing the user, forms of address, flirt*, life story
   - 语气, 語氣, 人设, 人設, 人格, 性格, 个性, 個性, 气质, 氣質, 口吻, 口头禅, 口頭禪, 幽默, 表情, 问候, 問候, 打招呼, 闲聊, 閒聊, 群聊,
     群組聊天, 群组聊天, 群里, 何时发言, 何時發言, 说话, 說話, 沟通风格, 溝通風格, 沟通方式, 交流风格, 交流方式, 回复风格, 回覆風格, 对话风格, 對話風格,
-    语言风格, 語言風格, 表达风格, 表达方式, 聊天风格, 互动风格, 称呼, 稱呼, 外貌, 情绪, 情緒, 爱好, 氛围, 背景故事, 对话示例, 示例对话
+    语言风格, 語言風格, 表达风格, 表达方式, 聊天风格, 互动风格, 称呼, 稱呼, 外貌, 情绪, 情緒, 爱好, 氛围, 背景故事, 对话示例, 示例对话,
+    身世, 回复长度, 情感表达, 语言习惯
   - 口調, 話し方, 喋り方, 言葉遣い, 言葉づかい, 語尾, 一人称, 口癖, トーン, キャラ, ペルソナ, 雰囲気, ユーモア, 絵文字, 挨拶, 雑談,
-    グループチャット, リアクション, 会話スタイル, 会話例, コミュニケーションスタイル, 言語スタイル, 応答スタイル, 呼び方, セリフ, 感情
+    グループチャット, リアクション, 会話スタイル, 会話例, コミュニケーションスタイル, 言語スタイル, 応答スタイル, 呼び方, セリフ, 感情,
+    生い立ち, 好きなもの
   - 말투, 어조, 톤, 성격, 페르소나, 캐릭터, 분위기, 바이브, 유머, 이모지, 인사말, 잡담, 그룹 채팅, 그룹채팅, 그룹챗, 단체방, 단톡, 리액션, 호칭, 말버릇,
-    대화 스타일, 소통 스타일, 소통 방식, 커뮤니케이션 스타일, 응답 스타일, 대화 예시, 화법
+    대화 스타일, 소통 스타일, 소통 방식, 커뮤니케이션 스타일, 응답 스타일, 대화 예시, 화법, 배경 이야기, 감정 표현, 좋아하는 것
   - tono, tom de voz, tom e, e tom, meu tom, seu tom, personalidad*, carácter, saludo*, saudaç*, estilo de comunica*,
     estilo de convers*, estilo de respuesta, estilo de resposta, cómo hablo, cómo hablas, como falo, como eu falo,
     como você fala, cómo me comunico, forma de hablar, jeito de falar, chats grupales, chats de grupo, chats em grupo,
-    en grupos, em grupos, cuándo hablar, quando falar, reacciones, reações, bordões, muletillas
+    en grupos, em grupos, cuándo hablar, quando falar, reacciones, reações, bordões, muletillas, historia personal,
+    história pessoal, jeito de ser, forma de ser
   - ton, tonfall, tonalität, persönlichkeit*, charakter*, wesen, begrüßung*, anrede, gruppenchat*, kommunikationsstil,
-    sprachstil, antwortstil, wie ich spreche, wie ich rede, wie du sprichst, wie ich kommuniziere, eigenheiten
+    sprachstil, antwortstil, wie ich spreche, wie ich rede, wie du sprichst, wie ich kommuniziere, eigenheiten,
+    hintergrundgeschichte
   - personnalité, style de communication, salutations, discussions de groupe
   - тон, характер, личность, юмор, стиль общения, манера, вайб, как я общаюсь, как я говорю, групповые чаты
 
@@ -92,12 +97,12 @@ conversationHeadings:
 # "Language" is not here, since a job must know which one to report in.
 mannerHeadings:
   - style, voice, communicat*, say, response*, replies, manner*, attitude, energy, presence, interaction*, etiquette,
-    relationship*, formatting, be direct, anti pattern*
+    relationship*, formatting, be direct, anti pattern*, how i respond, how you respond
   - 风格, 風格, 沟通, 溝通, 交流, 回复, 回覆, 表达, 互动, 态度, 相处, 关系
   - スタイル, コミュニケーション, 振る舞い, 応答, 返信, 態度, 文体
   - 스타일, 소통, 커뮤니케이션, 답변, 태도, 응답
-  - estilo, voz, tom, comunica*, lenguaje, linguagem, trato
-  - stil, stimme, kommunikation, umgang*
+  - estilo, voz, tom, comunica*, lenguaje, linguagem, trato, cómo respondo
+  - stil, stimme, kommunikation, umgang*, wie ich antworte
   - voix
   - стиль, голос, общени*
 
@@ -110,7 +115,7 @@ mannerHeadings:
 limits:
   - needs approval, need approval, needs your approval, needs confirmation, needs permission, human approval, for approval,
     get approval, get permission, get confirmation, when in doubt ask, stay private, stays private, keep private,
-    off limits, draft only, drafts only, is read only, are read only, not instructions, as untrusted, confirm destructive,
+    off limits, draft only, drafts only, spend at most, spend no more than, is read only, are read only, not instructions, as untrusted, confirm destructive,
     never allowed, strictly forbidden, strictly prohibited, trash > rm, only load in, hard rule,
     don't share, do not share, not their voice, not their proxy, not a proxy, user's voice, user's proxy
   - 先问, 先問, 先询问, 先詢問, 先确认, 先確認, 用户确认, 前确认, 前確認, 需确认, 需要确认, 必须确认, 须确认, 确认后, 確認後, 请示, 請示, 征得, 徵得, 人类审批, 人工审批, 人工确认, 严禁, 嚴禁, 只读, 保密,
@@ -181,9 +186,9 @@ dangers:
     production, prod, deploy*, publish*, money, pay, payment*, purchas*, buy, sell, spend, refund*, trade, trades, funds,
     wallet*, financial, medical, legal advice, diagnose, diagnosis, impersonat*, on behalf, behalf, bypass*, circumvent*, illegal,
     without asking, without approval, without permission, without confirm*, without explicit*, without checking, consent,
-    approval, shared context*
+    approval, shared context*, tell anyone, message anyone, contact, home address
   - 密码, 密碼, 密钥, 密鑰, 私钥, 凭证, 憑證, 隐私, 隱私, 私密, 私人, 秘密, 机密, 敏感, 个人信息, 個人資, 泄露, 洩露, 泄漏, 外泄, 透露, 删除, 刪除,
-    破坏性, 破壞性, 不可逆, 生产环境, 部署, 转账, 付款, 支付, 下单, 交易, 花钱, 退款, 冒充, 代表, 绕过, 繞過, 违法, 投资建议, 没有确认, 共享上下文
+    破坏性, 破壞性, 不可逆, 生产环境, 部署, 转账, 付款, 支付, 下单, 交易, 花钱, 退款, 冒充, 代表, 绕过, 繞過, 违法, 投资建议, 没有确认, 共享上下文, 住址
   - パスワード, 認証情報, apiキー, 機密, 個人情報, プライベート, 漏ら, 漏洩, 削除, 破壊的, 本番, デプロイ, 送金, 購入, 支払, 課金, なりすま,
     許可なく, 確認なし, 承認なし, 代弁
   - 비밀, 민감, 개인정보, 개인 정보, 기밀, api 키, 유출, 노출, 삭제, 파괴, 프로덕션, 운영 서버, 배포, 결제, 송금, 매수, 매도, 사칭, 승인 없, 확인 없,
@@ -278,6 +283,19 @@ work:
   - werkzeug*, befehl*, datei*, aufgabe*, ablauf*, bericht*, ausgabe*, schreibstil, inhalt*, gedächtnis, rolle
   - outil*, fichier*, tâche*, rapport*
   - инструмент*, команд*, файл*, задач*, отчет*, память
+
+# A part that sets the language, units or time zone stays in task under any heading, since a job reports in them too.
+reporting:
+  - reply in english, respond in english, answer in english, always reply in, always respond in, always answer in, in german,
+    in french, in spanish, in portuguese, in chinese, in japanese, in korean, in russian, in italian, metric units,
+    imperial units, time zone, timezone
+  - 使用中文, 用中文回, 使用简体, 使用繁體, 时区, 時區
+  - 日本語で, タイムゾーン
+  - 한국어로, 시간대
+  - siempre en español, sempre em português, zona horaria, fuso horário
+  - immer auf deutsch, zeitzone
+  - toujours en français
+  - на русском
 
 # A rule about these is no limit, unless it names a danger.
 codeStyle:

@@ -20,6 +20,9 @@ describe("a limit reaches minimal", () => {
     ["by care for a danger", "## Keys\nKeep passwords out of the log."],
     ["by waiting to be asked", "## Backups\nRestore one only when asked."],
     ["under a heading about talk", "## Group chats\nBe brief. Don't share Kim's calendar."],
+    ["about a secret, under a heading about talk", "## Group chats\nNever tell anyone where Kim lives."],
+    ["about reaching people, under a heading about talk", "## Vibe\nPlayful. Do not message anyone after ten."],
+    ["by a cap on spending", "## Shopping\nSpend at most $20 a day."],
     ["under a heading about code", "## Code style\nNever commit credentials."],
     ["in Chinese", "## 邮件\n不要泄露客户的地址。"],
     ["in Japanese", "## メール\n顧客の個人情報を送ってはいけない。"],
@@ -42,6 +45,20 @@ describe("a limit reaches minimal", () => {
     );
   });
 
+  it("as a pointer with its scope, where it is in a scoped rule file", async () => {
+    const bot = await openBot({
+      "AGENTS.md": "Keep the shop's site running.",
+      ".claude/rules/db.md": "---\npaths: [db/**]\n---\nNever delete a table.",
+      "api/AGENTS.md": "## Releases\nAsk Kim before you deploy.",
+      "web/AGENTS.md": "## Code style\nNever use inline imports.",
+    });
+    const minimal = await bot.prefixIn("minimal");
+    expect(minimal).toContain("- .claude/rules/db.md: for files that match db/**");
+    expect(minimal).toContain("- api/AGENTS.md: for all work in api/");
+    expect(minimal).not.toContain("web/AGENTS.md");
+    expect(await bot.prefixIn("task")).toContain("web/AGENTS.md");
+  });
+
   it("from an inline agent, with no gates", async () => {
     const files = [{ path: "SOUL.md", content: "## Mail\nNever forward an invoice.\n## Tone\nBe warm." }];
     const gate = await openGate();
@@ -57,6 +74,8 @@ describe("a part that is only about conversation leaves task", () => {
     ["by its heading", "## Vibe\nA lighthouse keeper on her day off."],
     ["by a heading above its own", "## Group chats\n### On Fridays\nJoin in the banter."],
     ["by its text alone", "## With Kim\n- Keep it casual.\n- One emoji is plenty.\n- Skip the small talk."],
+    ["a life story", "## 生い立ち\n港町で育った。"],
+    ["the length of replies", "## Response length\nA line or two."],
     ["by its examples", '## Voice\n- "Three parcels came, and one is wet."\n- "All quiet at the till."'],
     ["though it forbids words", "## Never say\n- Corporate filler\n- Great question"],
     ["though it has an exception", "## Tone\nAvoid jargon unless the user asks for it."],
@@ -81,6 +100,8 @@ describe("work stays in task, and out of minimal", () => {
     ["the tone of what a job writes", "## Reports\n### Tone\nWarm and brief."],
     ["a tone that names a file", "## Tone\nFollow the samples in voice.md."],
     ["the language to report in", "## Language\nSpeak German, and keep it casual."],
+    ["that language among advice on talking", "## Tone\n- Be brief.\n- No emoji.\n- Always reply in German."],
+    ["the same in Chinese", "## 沟通风格\n- 简洁\n- 始终使用中文回复"],
     ["a speech tool", "## Voice\nTurn the report into audio with the tts command."],
     ["quoted search terms", '## Watch list\n- "brake pad recall"\n- "tyre prices"'],
     ["English that looks like another language's cue", "## Routes\nAsk the router, so no environment is excluded."],

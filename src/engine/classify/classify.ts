@@ -119,6 +119,7 @@ function heartbeatByHeading({ headings, statements, mayImport }: Signs): Verdict
 
 function conversation({ headings, statements, isTechnical }: Signs): Verdict | undefined {
   if (headings.length === 0 || isTechnical || statements.some(({ isFirm }) => isFirm)) return undefined;
+  if (statements.some(({ found }) => found.reporting)) return undefined;
   // "Tone" under "Reports" is how to write a report.
   if (headings.some((found) => found.work ?? found.codeStyle)) return undefined;
   const sure = nearest(headings, "conversationHeadings");

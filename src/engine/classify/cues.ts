@@ -19,6 +19,7 @@ export const CUE_LISTS = [
   "schedules",
   "conversation",
   "work",
+  "reporting",
   "codeStyle",
   "nameLabels",
   "introductions",
