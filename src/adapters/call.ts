@@ -5,7 +5,7 @@ import type { HistoryItems } from "../contract/steps.ts";
 import { type Definition, hostedType, toolName, toolsIn } from "../contract/tool-shapes.ts";
 import type { BuildReply } from "../contract/types.ts";
 import { canTakeMarker } from "../conversation/tools.ts";
-import { type Entry, joinTexts, type Part } from "./entries.ts";
+import type { Entry, Part } from "./entries.ts";
 import { type AdapterOptions, type Fields, printOnce } from "./options.ts";
 import { entriesOf, type Outlined, outlineOf } from "./outline.ts";
 import { memoryOf, parseState, stateKey } from "./states.ts";
@@ -67,13 +67,10 @@ export async function prepareCall<M, P, T>(
   for (const warning of reply.warnings) onWarning(warning);
 
   const sent = splitOpening(entriesOf<M, P>(request as Outlined));
-  const system = sent.opening.flatMap(({ parts }) => parts);
-  // A server that takes its system text only as a string may also take only one.
-  const takesOneString = format === "openai-chat" && typeof (request as Outlined).messages?.[0]?.content === "string";
   const { prompt_cache_key, prompt_cache_options, prompt_cache_retention } = request as CacheFields;
   return {
     format,
-    system: takesOneString ? [{ kind: "text", text: joinTexts(system) }] : system,
+    system: sent.opening.flatMap(({ parts }) => parts),
     history: [...settings, ...sent.rest],
     tools: toolsToSend(call.tools, reply),
     cacheFields: { prompt_cache_key, prompt_cache_options, prompt_cache_retention },

@@ -1,6 +1,6 @@
 import { isThinking } from "./anthropic.ts";
 import { blocksOf, hasText, type Message, markLastBlock, withoutBlocks } from "./blocks.ts";
-import { type Format, type Target, toolsField } from "./format.ts";
+import { type Format, type System, type Target, toolsField } from "./format.ts";
 
 export const openAiChat: Format = {
   systemOf: ({ messages }) => (messages as Message[])[0]?.content ?? [],
@@ -34,10 +34,19 @@ export const openAiChat: Format = {
 
   request: ({ fields, system, messages, tools }) => ({
     ...fields,
-    messages: [{ role: "system", content: system }, ...messages],
+    messages: withSystem(system, messages),
     ...toolsField(tools),
   }),
 };
+
+/** A server that takes system text only as a string may take only one system message, so the caller's joins ours. */
+function withSystem(system: System, messages: Message[]): Message[] {
+  if (typeof system !== "string") return [{ role: "system", content: system }, ...messages];
+  const end = messages.findIndex(({ role }) => role !== "system");
+  const own = end === -1 ? messages : messages.slice(0, end);
+  const texts = own.flatMap(({ content }) => blocksOf(content).filter(hasText)).map(({ text }) => text);
+  return [{ role: "system", content: [system, ...texts].join("\n\n") }, ...messages.slice(own.length)];
+}
 
 function isToolResult({ role }: Message): boolean {
   return role === "tool" || role === "function";

@@ -1,0 +1,25 @@
+/** Histories that are less common, and that a provider refuses or bills again unless `prepare` takes care. */
+import { expect, it } from "vitest";
+import { findAll } from "../providers/limits.ts";
+import { openGate } from "../support/catalog.ts";
+import { linesOf, SHAPES } from "./shapes.ts";
+
+const CHAT = { agent: "assistant", sessionKey: "agent:assistant:main", context: { now: "09:00" } };
+const CLAUDE = { ...CHAT, format: "anthropic", model: "claude-opus-5-5" };
+const { ask } = SHAPES.anthropic;
+
+it("joins the caller's system text to ours for a server that takes it as one string", async () => {
+  const gate = await openGate();
+  const own = [
+    { role: "system", content: "Be brief." },
+    { role: "system", content: [{ type: "text", text: "Be kind." }] },
+  ];
+  const { request, reply } = await gate.prepare({ ...CHAT, format: "openai-chat", model: "qwen3.5-27b" }, [
+    ...own,
+    ask("Hi."),
+  ]);
+  expect(request.messages).toEqual([
+    { role: "system", content: `${reply.request.messages[0].content}\n\nBe brief.\n\nBe kind.` },
+    ask("Hi.\n\nCurrent time: 09:00"),
+  ]);
+});
