@@ -23,3 +23,19 @@ it("joins the caller's system text to ours for a server that takes it as one str
     ask("Hi.\n\nCurrent time: 09:00"),
   ]);
 });
+
+it.each(["mistral.mistral-large-2407-v1:0", "us.meta.llama4-maverick-17b-instruct-v1:0"])(
+  "puts no text beside a tool's result for %s on Bedrock, and brings it with the user's next message",
+  async (model) => {
+    const [gate, shape] = [await openGate(), SHAPES.bedrock];
+    const request = (memory) => ({ ...CHAT, format: "bedrock", model, context: { memory } });
+    const messages = [shape.ask("Hi.")];
+    let step = await gate.prepare(request("Tea."), messages);
+    messages.push(...shape.step(step.request, "t"));
+    step = await gate.prepare(request("Rice."), messages, step.state);
+    expect(step.request.messages.at(-1)).toEqual(messages.at(-1));
+    messages.push(...shape.answer(step.request), shape.ask("More."));
+    step = await gate.prepare(request("Rice."), messages, step.state);
+    expect(linesOf(step.request).at(-1)).toContain("Rice.");
+  },
+);

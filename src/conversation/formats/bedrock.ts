@@ -5,8 +5,12 @@ export const bedrock: Format = {
   systemOf: ({ system }) => system as Block[],
   systemBlocks: ({ content }) => blocksOf(content),
   isModels: ({ role }) => role === "assistant",
-  isToolResult: ({ content }) => blocksOf(content).some((block) => block.toolResult),
+  isToolResult,
   withoutThinking: (message) => withoutBlocks(message, (block) => block.reasoningContent),
+
+  // Llama and Mistral refuse text beside a tool's result. Only Claude is known to take it.
+  takesText: (history, _addition, { isClaude }) =>
+    isClaude || !isToolResult(history.findLast(({ role }) => role !== "system") ?? {}),
 
   append(history, { update, turn }) {
     const blocks = [update, turn].filter(Boolean).map((text) => ({ text }));
@@ -28,6 +32,10 @@ export const bedrock: Format = {
     return { system, messages: alternating(messages), ...(tools && { toolConfig: { tools } }) };
   },
 };
+
+function isToolResult({ content }: Message): boolean {
+  return blocksOf(content).some((block) => block.toolResult);
+}
 
 /** Roles must alternate, also where a message held only thinking or a marker and is gone. */
 function alternating(messages: readonly Message[]): Message[] {
