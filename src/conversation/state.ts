@@ -76,9 +76,12 @@ export function lastAnswered(
   messages: readonly Message[],
   { digests }: HistoryFacts,
 ): Checkpoint | undefined {
+  const isRetry = checkpoints[0]?.digest === digests.at(-1);
   return checkpoints.find(({ length, digest }, age) => {
     const since = messages.slice(length);
     if (digests[length] !== digest || !since[0] || !format.isModels(since[0])) return false;
+    // The last request had this very history, and went on from this one.
+    if (isRetry && age === 1) return true;
     const endOfAnswer = since.findIndex((message) => !format.isModels(message));
     const laterAnswers = endOfAnswer === -1 ? [] : since.slice(endOfAnswer).filter(format.isModels);
     // After an older request they mean an edit. After the last one, their thinking may be signed for text that is not here.

@@ -39,3 +39,19 @@ it.each(["mistral.mistral-large-2407-v1:0", "us.meta.llama4-maverick-17b-instruc
     expect(linesOf(step.request).at(-1)).toContain("Rice.");
   },
 );
+
+it("goes on in a retry after an answer in which OpenAI ran a tool itself", async () => {
+  const gate = await openGate();
+  const request = { ...CHAT, format: "openai-responses", model: "gpt-5.6-sol" };
+  const first = await gate.prepare(request, [ask("Hi.")]);
+  const messages = [
+    ask("Hi."),
+    { type: "tool_search_call", execution: "server", arguments: {} },
+    { type: "tool_search_output", execution: "server", tools: [] },
+    ...SHAPES["openai-responses"].answer(first.request, "a"),
+    ask("More."),
+  ];
+  const failed = await gate.prepare(request, messages, first.state);
+  const retry = await gate.prepare(request, messages, failed.state);
+  expect([retry.reply.continued, retry.request]).toEqual([true, failed.request]);
+});
