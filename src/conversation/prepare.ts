@@ -121,6 +121,11 @@ function place(placing: Placing): Pick<Checkpoint, "receipt" | "said"> & { addit
 
   const addition = { at: messages.length, update, turn: joinParts(parts) };
   if (!addition.update && !addition.turn) return { receipt, said, additions: [] };
+  // A job may begin with the turn alone. Without it there, a fresh start would open with the model's message.
+  const opening = messages.findIndex(({ role }) => role !== "system");
+  const isAsked = (it: Message): boolean => it.role !== "system" && !format.isModels(it) && !format.isToolResult(it);
+  if (!from && opening !== -1 && !messages.some(isAsked))
+    return { receipt, said, additions: [{ ...addition, at: opening }] };
   if (format.takesText?.(messages, addition, target) !== false) return { receipt, said, additions: [addition] };
   // The earlier receipt makes the next reply bring the update again.
   if (from) return { receipt: update ? from.receipt : receipt, said: saidBefore, additions: [] };

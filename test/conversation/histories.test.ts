@@ -55,3 +55,19 @@ it("goes on in a retry after an answer in which OpenAI ran a tool itself", async
   const retry = await gate.prepare(request, messages, failed.state);
   expect([retry.reply.continued, retry.request]).toEqual([true, failed.request]);
 });
+
+it.each([
+  ["anthropic", "claude-opus-5-5"],
+  ["bedrock", "anthropic.claude-opus-5-5"],
+  ["gemini", "gemini-3.1-pro"],
+  ["openai-chat", "mistral-large-4"],
+])("opens with the turn in %s when a job with no user's message starts afresh in its loop", async (format, model) => {
+  const [gate, shape] = [await openGate(), SHAPES[format]];
+  const request = { agent: "assistant", sessionKey: "agent:assistant:heartbeat", format, model };
+  const own = { ...shape.ask("Be brief."), role: "system" };
+  const first = await gate.prepare(request, [own]);
+  const again = await gate.prepare(request, [own, ...shape.step(first.request, "t", model)]);
+  const opening = linesOf(first.request);
+  expect(opening.at(-1)).toMatch(/^user: .*periodic check/s);
+  expect(linesOf(again.request).slice(0, opening.length)).toEqual(opening);
+});
