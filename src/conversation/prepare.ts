@@ -68,12 +68,14 @@ export function createPrepare(ask: Ask): Prepare {
     const beforeRun = from && old?.checkpoints.find((it) => it.length < run.start && it.length < from.length);
     const checkpoints = [latest, from, run.inLoop ? beforeRun : undefined].filter((it) => it !== undefined);
 
+    const removed = new Set(reply.removedTools.map(({ name }) => name));
     const layout = {
       fields: reply.request,
       system,
-      messages: messages.map((it, at) =>
-        at < thinkingFrom && format.withoutThinking ? format.withoutThinking(it) : it,
-      ),
+      messages: messages.map((it, at) => {
+        const message = removed.size > 0 && format.withoutReferences ? format.withoutReferences(it, removed) : it;
+        return at < thinkingFrom && format.withoutThinking ? format.withoutThinking(message) : message;
+      }),
       additions,
       lastEnd: from?.length,
       tools: tools ? toolsToSend(format, tools, reply.tools, target) : undefined,

@@ -71,3 +71,33 @@ it.each([
   expect(opening.at(-1)).toMatch(/^user: .*periodic check/s);
   expect(linesOf(again.request).slice(0, opening.length)).toEqual(opening);
 });
+
+it("leaves out what a tool search found of tools that a plan takes away", async () => {
+  const gate = await openGate();
+  const deferred = (name) => ({ ...SHAPES.anthropic.tool(name), defer_loading: true });
+  const tools = [
+    deferred("read"),
+    deferred("edit"),
+    { type: "tool_search_tool_regex_20251119", name: "tool_search_tool_regex" },
+  ];
+  const found = (...names) => names.map((tool_name) => ({ type: "tool_reference", tool_name }));
+  const search = (id) => ({ type: "tool_use", id, name: "tool_search", input: {} });
+  const ofServer = { type: "tool_search_tool_search_result", tool_references: found("edit", "read") };
+  const content = [
+    { type: "server_tool_use", id: "s", name: "tool_search_tool_regex", input: {} },
+    { type: "tool_search_tool_result", tool_use_id: "s", content: ofServer },
+    search("a"),
+    search("b"),
+  ];
+  const results = [
+    { type: "tool_result", tool_use_id: "a", content: found("edit", "read") },
+    { type: "tool_result", tool_use_id: "b", content: found("edit") },
+  ];
+  const messages = [ask("Hi."), { role: "assistant", content }, ask(results)];
+  const send = async (plan) => (await gate.prepare({ ...CLAUDE, tools, plan }, messages)).request;
+
+  const inPlan = await send(true);
+  expect(findAll(inPlan, "tool_name")).toEqual(["read", "read"]);
+  expect(inPlan.messages[2].content[1].content).toEqual([{ type: "text", text: "The tool edit is not available." }]);
+  expect(findAll(await send(false), "tool_name")).toEqual(["edit", "read", "edit", "read", "edit"]);
+});

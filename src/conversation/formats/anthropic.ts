@@ -16,6 +16,11 @@ export const anthropic: Format = {
   isToolResult,
   withoutThinking: (message) => withoutBlocks(message, isThinking),
 
+  withoutReferences: (message, tools) =>
+    Array.isArray(message.content)
+      ? { ...message, content: message.content.map((block) => resultWithout(block, tools)) }
+      : message,
+
   takesText(history, { update, turn }, { updateRole }) {
     const at = history.findLastIndex(({ role }) => role !== "system");
     if (isPending(history, at)) return false;
@@ -56,4 +61,18 @@ function isPending(history: readonly Message[], at: number): boolean {
       ? !blocks.some((result) => result.tool_use_id === id)
       : type === "tool_use" && caller && (caller as Block).type !== "direct",
   );
+}
+
+/** A tool search names its finds in a result of the caller's or of the server's. One that has no definition fails the call. */
+function resultWithout(block: Block, tools: ReadonlySet<unknown>): Block {
+  const isGone = ({ type, tool_name }: Block): boolean => type === "tool_reference" && tools.has(tool_name);
+  const content = block.content as Block | Block[] | undefined;
+  if (Array.isArray(content)) {
+    const note = (it: Block): Block => ({ type: "text", text: `The tool ${it.tool_name} is not available.` });
+    if (!content.some(isGone)) return block;
+    // The notes are for a result that would be empty.
+    return { ...block, content: content.every(isGone) ? content.map(note) : content.filter((it) => !isGone(it)) };
+  }
+  const found = content?.tool_references as Block[] | undefined;
+  return found ? { ...block, content: { ...content, tool_references: found.filter((it) => !isGone(it)) } } : block;
 }

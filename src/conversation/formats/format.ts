@@ -35,6 +35,8 @@ export interface Format {
   isToolResult(message: Message): boolean;
   /** It is the same object if it has no thinking of Claude's, and undefined if it has nothing else. */
   withoutThinking?(message: Message): Message | undefined;
+  /** Without what would load one of these tools, which the request no longer defines. */
+  withoutReferences?(message: Message, tools: ReadonlySet<unknown>): Message;
   /** Whether the provider accepts text where this history ends. Where this is absent, it always does. */
   takesText?(history: readonly Message[], addition: Addition, target: Target): boolean;
   /** Changes the list `history`, and none of its messages. */
