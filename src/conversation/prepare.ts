@@ -89,9 +89,19 @@ export function createPrepare(ask: Ask): Prepare {
 function checkedFormat(request: PrepareRequest, messages: readonly unknown[]): Format {
   if (!Object.hasOwn(FORMATS, request?.format))
     throw new TypeError(`prepare needs a provider's format: one of ${Object.keys(FORMATS).join(", ")}.`);
-  if (!Array.isArray(messages) || !messages.every((it) => typeof it === "object" && it !== null))
+  if (!Array.isArray(messages) || !messages.every(isObject))
     throw new TypeError(`prepare needs the history as a list of messages in the format ${request.format}.`);
+  const at = messages.findIndex(({ content, parts }) => !isContent(content) || !isContent(parts));
+  if (at !== -1) throw new TypeError(`prepare needs the content of messages[${at}] as a string or a list of blocks.`);
   return FORMATS[request.format];
+}
+
+function isObject(value: unknown): value is Message {
+  return typeof value === "object" && value !== null;
+}
+
+function isContent(value: unknown): boolean {
+  return value == null || typeof value === "string" || (Array.isArray(value) && value.every(isObject));
 }
 
 function lengthOf(additions: readonly PlacedAddition[], field: "update" | "turn"): number {

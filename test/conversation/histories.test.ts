@@ -101,3 +101,11 @@ it("leaves out what a tool search found of tools that a plan takes away", async 
   expect(inPlan.messages[2].content[1].content).toEqual([{ type: "text", text: "The tool edit is not available." }]);
   expect(findAll(await send(false), "tool_name")).toEqual(["edit", "read", "edit", "read", "edit"]);
 });
+
+it.each([[{ type: "text", text: "Hi." }], [[null]], [["Hi."]], [5]])(
+  "names the message whose content is %j",
+  async (content) => {
+    const gate = await openGate();
+    await expect(gate.prepare(CLAUDE, [ask("Hi."), ask(content)])).rejects.toThrow("the content of messages[1]");
+  },
+);
