@@ -150,7 +150,9 @@ function missOf(
   use: TokenUse,
   extra: number,
 ): { cause: MissCause; tokens: number } | undefined {
-  const { model, lifetimes, changed, at } = expected;
+  const { model, lifetimes, at } = expected;
+  // Context comes after the head, so it can only break a conversation that was cached.
+  const changed = expected.changed === "context" && !earlier?.cached ? undefined : expected.changed;
   const terms = cacheTerms(model.facts, lifetimes.prefix);
   const ofHead = changed ? expected.head : Math.max(expected.seen, expected.read);
   const due = Math.round(Math.max(earlier?.cached ?? 0, ofHead && ofHead + extra));
@@ -161,5 +163,7 @@ function missOf(
   const wasWarm = earlier?.cached
     ? isWarm(cacheTerms(model.facts, earlier.lifetime), at - earlier.at)
     : use.read < expected.read / 2;
+  // A change loses nothing of a conversation that had expired anyway.
+  if (earlier?.cached && !wasWarm) return { cause: "expired", tokens };
   return { cause: changed ?? (wasWarm ? "unexplained" : "expired"), tokens };
 }

@@ -111,6 +111,21 @@ describe("a planted miss", () => {
     const missed = Object.entries((await bill()).misses).filter(([, { calls }]) => calls > 0);
     expect(missed).toEqual([[cause, { calls: 1, tokens: 21_000, dollars: dollars(21_000 * 1.15) }]]);
   });
+
+  it.each([
+    ["a new chat with new recall", 0, (day) => ({ context: { memory: `Day ${day}.` } })],
+    ["a chat that goes on with new recall", 1000, (day) => ({ context: { memory: `Day ${day}.` } })],
+    ["a chat that goes on with other tools", 1000, (day) => ({ tools: [`tool_${day}`] })],
+  ])("is not blamed on a change in %s a day later", async (_name, growth, change) => {
+    const { gate, clock, bill } = await open();
+    for (const day of [0, 1, 2]) {
+      clock.minute = day * 24 * 60;
+      await gate.reportUsage(await gate.build({ ...CHAT, ...change(day) }), usage(5, 0, 20_000 + day * growth));
+    }
+    const { misses, advice } = await bill();
+    expect(Object.keys(misses).filter((cause) => misses[cause].calls > 0)).toEqual(["expired"]);
+    expect(advice.filter(({ code }) => code === "send-after" || code === "keep-stable")).toEqual([]);
+  });
 });
 
 describe("the figures of builds", () => {
