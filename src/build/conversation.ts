@@ -16,6 +16,9 @@ import { type Prompt, renderFailed } from "./layers.ts";
 import { idMark, markOf, type Outline, readOutline } from "./outline.ts";
 import { type Receipt, readReceipt } from "./receipt.ts";
 
+/** These sections hold no instructions. Any other that prints the context may also hold some that an edit has changed. */
+const ONLY_CONTEXT = new Set(["memory", "environment"].map(idMark));
+
 export interface Conversation {
   /** For this reply's receipt. */
   session: string;
@@ -60,7 +63,9 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
 
   const [before, now] = [readOutline(after.outline), readOutline(prompt.outline)];
   const causes = causesOfChange(before.record, now.record);
-  const update = sameFrame ? updateSince(before, now, inputs, prompt, request.format as ProviderFormat) : undefined;
+  const update = sameFrame
+    ? updateSince(before, now, causes, inputs, prompt, request.format as ProviderFormat)
+    : undefined;
   if (update === undefined) return { ...whole, changed: causes };
   return { ...whole, continued: true, update, updated: update ? causes : [] };
 }
@@ -69,6 +74,7 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
 function updateSince(
   before: Outline,
   now: Outline,
+  causes: readonly ChangeCause[],
   inputs: Inputs,
   prompt: Prompt,
   format: ProviderFormat,
@@ -84,10 +90,14 @@ function updateSince(
   const mayStay = inputs.context.memory?.trim() ? new Set() : reading("context.memory");
   if (prompt.saved || !gone.isSubsetOf(mayStay)) return undefined;
   if (!changed.isDisjointFrom(reading("private")) && !onlyGrew(before, prompt)) return undefined;
-  // A model must not learn that a user's message can change its instructions.
-  const isContext = changed.isSubsetOf(reading("context.memory", "context.environment"));
-  if (!isContext && !roleInHistory(format, inputs.model)) return undefined;
   if (changed.size === 0) return "";
+  // A model must not learn that a user's message can change its instructions.
+  const isEdited = causes.includes("templates") || causes.includes("agent");
+  const isContext =
+    causes.includes("context") &&
+    changed.isSubsetOf(reading("context.memory", "context.environment")) &&
+    (!isEdited || changed.isSubsetOf(ONLY_CONTEXT));
+  if (!isContext && !roleInHistory(format, inputs.model)) return undefined;
 
   const texts = [prompt.prefix, prompt.session].flatMap(({ text, parts }) =>
     parts.filter(({ id }) => changed.has(idMark(id))).map(({ start, end }) => text.slice(start, end)),

@@ -193,3 +193,24 @@ describe("a receipt", () => {
     await expect(next({ after: "x".repeat(1e6) })).rejects.toMatchObject({ code: "limit-exceeded" });
   });
 });
+
+describe("an edit to a section that prints the context", () => {
+  const file = "agents/bot/sections/where.md";
+  const rule = (text) => ({
+    [file]: `---\nlayer: session\nmodes: [full]\norder: 500\n---\nIn {{ context.environment.cwd }}, ${text}`,
+  });
+
+  it.each(["/a", "/b"])("never goes in a user's message, with the folder now %s", async (cwd) => {
+    const { next } = await begin({ model: "claude-sonnet-4-6" });
+    const { receipt: after } = await next({ after: null }, rule("never delete."));
+    const fields = { after, context: { ...context, environment: { cwd } } };
+    expect((await next(fields)).continued).toBe(true);
+    expect(await next(fields, rule("delete freely."))).toMatchObject({ continued: false, update: "" });
+  });
+
+  it("is told apart from new recall that comes with an edit to a file the chat does not get", async () => {
+    const { next } = await begin({ model: "claude-sonnet-4-6" });
+    const reply = await next({ context: { ...context, memory: "Rice." } }, { "agents/bot/HEARTBEAT.md": "- Mail" });
+    expect(reply).toMatchObject({ continued: true, update: expect.stringContaining("Rice.") });
+  });
+});
