@@ -37,7 +37,7 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
   const session = request.sessionKey ? `${crc32(request.sessionKey)}` : "";
   const { agent, model, tools, budget } = inputs;
   const frame = crc32(
-    `${fixedIds(inputs)} ${tools.hash} ${budget.turn} ${request.format} ${request.parent} ${model.raw} ${agent.id}`,
+    `${fixedIds(inputs)} ${tools.hash} ${budget.turn} ${request.format} ${request.parent ?? ""} ${model.raw} ${agent.id}`,
   );
   const read = request.after ? readReceipt(request.after) : undefined;
   const after = read?.call.session === session && read.call.tenant === inputs.tenant ? read : undefined;
@@ -66,7 +66,9 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
   const update = sameFrame
     ? updateSince(before, now, causes, inputs, prompt, request.format as ProviderFormat)
     : undefined;
-  if (update === undefined) return { ...whole, changed: causes };
+  // Each model has a cache of its own, even where the text is the same.
+  const onlyModel = causes.length === 0 && after.call.model !== (model.raw ?? "");
+  if (update === undefined) return { ...whole, changed: onlyModel ? ["variant"] : causes };
   return { ...whole, continued: true, update, updated: update ? causes : [] };
 }
 

@@ -125,6 +125,20 @@ describe("a build with `after`", () => {
     expect((await next({ tools: [...CHAT.tools, "crm_get"] })).cache.changed).toEqual(["tools"]);
   });
 
+  it("says that another model broke the cache, though its text is the same", async () => {
+    const { start, next } = await begin({ model: "gpt-5.6-sol", format: "openai-responses" });
+    expect((await next({ model: "gpt-5.6-terra" })).cache).toMatchObject({
+      key: start.cache.key,
+      changed: ["variant"],
+    });
+  });
+
+  it("takes null for absent", async () => {
+    const { next } = await begin();
+    const nulls = { parent: null, role: null, plan: null, budget: null, audience: null, mode: null, tenant: null };
+    expect((await next(nulls)).continued).toBe(true);
+  });
+
   it("gives a child with saved text no updates", async () => {
     const { gate, next } = await begin();
     const child = { sessionKey: "agent:bot:subagent:1", role: "general", parent: CHAT.sessionKey };
