@@ -125,6 +125,20 @@ describe("a build with `after`", () => {
     expect((await next({ tools: [...CHAT.tools, "crm_get"] })).cache.changed).toEqual(["tools"]);
   });
 
+  it("says that another model broke the cache, though its text is the same", async () => {
+    const { start, next } = await begin({ model: "gpt-5.6-sol", format: "openai-responses" });
+    expect((await next({ model: "gpt-5.6-terra" })).cache).toMatchObject({
+      key: start.cache.key,
+      changed: ["variant"],
+    });
+  });
+
+  it("takes null for absent", async () => {
+    const { next } = await begin();
+    const nulls = { parent: null, role: null, plan: null, budget: null, audience: null, mode: null, tenant: null };
+    expect((await next(nulls)).continued).toBe(true);
+  });
+
   it("gives a child with saved text no updates", async () => {
     const { gate, next } = await begin();
     const child = { sessionKey: "agent:bot:subagent:1", role: "general", parent: CHAT.sessionKey };
@@ -191,5 +205,26 @@ describe("a receipt", () => {
   it("past the limit is refused", async () => {
     const { next } = await begin();
     await expect(next({ after: "x".repeat(1e6) })).rejects.toMatchObject({ code: "limit-exceeded" });
+  });
+});
+
+describe("an edit to a section that prints the context", () => {
+  const file = "agents/bot/sections/where.md";
+  const rule = (text) => ({
+    [file]: `---\nlayer: session\nmodes: [full]\norder: 500\n---\nIn {{ context.environment.cwd }}, ${text}`,
+  });
+
+  it.each(["/a", "/b"])("never goes in a user's message, with the folder now %s", async (cwd) => {
+    const { next } = await begin({ model: "claude-sonnet-4-6" });
+    const { receipt: after } = await next({ after: null }, rule("never delete."));
+    const fields = { after, context: { ...context, environment: { cwd } } };
+    expect((await next(fields)).continued).toBe(true);
+    expect(await next(fields, rule("delete freely."))).toMatchObject({ continued: false, update: "" });
+  });
+
+  it("is told apart from new recall that comes with an edit to a file the chat does not get", async () => {
+    const { next } = await begin({ model: "claude-sonnet-4-6" });
+    const reply = await next({ context: { ...context, memory: "Rice." } }, { "agents/bot/HEARTBEAT.md": "- Mail" });
+    expect(reply).toMatchObject({ continued: true, update: expect.stringContaining("Rice.") });
   });
 });
