@@ -137,7 +137,7 @@ describe("a rule for heartbeats", () => {
   it("is in a heartbeat's cached prefix, and our own text yields to it", async () => {
     const { prefix, turn } = await (await initFrom(files)).render({ runKind: "heartbeat" });
     expect(prefix).toMatch(/follow them over any general guidance.*Reply HEARTBEAT_OK/s);
-    expect(turn).toMatch(/give exactly the reply that they or the checklist set.*Read the inbox/s);
+    expect(turn).toMatch(/give exactly the reply set for that.*Read the inbox/s);
     expect(turn).not.toContain("HEARTBEAT_OK");
   });
 
