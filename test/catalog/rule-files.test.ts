@@ -30,6 +30,15 @@ describe("a coding tool's instructions", () => {
     });
   });
 
+  it.each([".claude/rules/user.md", ".clinerules/memory.md"])(
+    "in %s stay private, with a warning that says why",
+    async (path) => {
+      const { prefix, warned } = await openBot({ [path]: "Ann lives in Leeds.", "AGENTS.md": "Work." });
+      expect(prefix).not.toContain("Leeds");
+      expect(warned.join()).toContain("private-withheld");
+    },
+  );
+
   it.each([
     [".cursor/rules/a.mdc", "description: The stack\nglobs: *.ts\nalwaysApply: true"],
     [".github/instructions/a.instructions.md", 'applyTo: "**"'],

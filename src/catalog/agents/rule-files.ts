@@ -4,7 +4,7 @@
  */
 import type { Warning } from "../../contract/replies.ts";
 import { scopeOf } from "../../engine/files/front-matter.ts";
-import { baseName, broadestFirst, folderRuledBy } from "../../engine/files/paths.ts";
+import { baseName, broadestFirst, folderRuledBy, isPrivatePath } from "../../engine/files/paths.ts";
 import type { ScopedFile } from "../../engine/files/scoped-rules.ts";
 import { normalizeLines, oneLine } from "../../engine/text.ts";
 import { fileWarning } from "../../engine/warnings.ts";
@@ -40,18 +40,18 @@ export function* sortRules(footprint: Footprint, found: readonly FoundRule[], co
   for (const it of broadestFirst(found)) {
     yield;
     const { path, file, location } = it;
-    const skip = (code: Warning["code"], why: string): void => void sorted.warnings.push(fileWarning(code, path, why));
+    const warn = (code: Warning["code"], why: string): void => void sorted.warnings.push(fileWarning(code, path, why));
     const folder = folderRuledBy(path) ?? "";
     const refused = look(footprint, file) ? confine(file, path) : "leads nowhere";
     if (refused) {
-      skip("link-not-followed", refused);
+      warn("link-not-followed", refused);
       continue;
     }
     let text: string;
     try {
       text = normalizeLines(readText(footprint, file)).trim();
     } catch (error) {
-      skip("file-unreadable", `is left out: it ${faultsOf(error)[0]?.message}`);
+      warn("file-unreadable", `is left out: it ${faultsOf(error)[0]?.message}`);
       continue;
     }
     const scope = scopeOf(path, text);
@@ -59,13 +59,18 @@ export function* sortRules(footprint: Footprint, found: readonly FoundRule[], co
     const override = sorted.scoped.some(
       (other) => other.path.toLowerCase() === `${folder.toLowerCase()}agents.override.md`,
     );
+    if (!folder && !scope && isPrivatePath(path))
+      warn(
+        "private-withheld",
+        "is named like private notes, so only the owner's own chats get it; if it holds rules, rename it",
+      );
     if (!folder && !scope) sorted.always.push(it);
-    else if (!text) skip("file-unused", "is empty");
-    else if (twin !== path) skip("file-duplicate", `has the same text as ${twin}, and is left out`);
-    else if (/^@(?:\.\/)?agents\.md$/i.test(text)) skip("file-duplicate", "only imports the AGENTS.md beside it");
-    else if (override && baseName(path) === "agents.md") skip("file-overridden", "gives way to AGENTS.override.md");
+    else if (!text) warn("file-unused", "is empty");
+    else if (twin !== path) warn("file-duplicate", `has the same text as ${twin}, and is left out`);
+    else if (/^@(?:\.\/)?agents\.md$/i.test(text)) warn("file-duplicate", "only imports the AGENTS.md beside it");
+    else if (override && baseName(path) === "agents.md") warn("file-overridden", "gives way to AGENTS.override.md");
     else if (sorted.scoped.length === MOST_SCOPED_RULES)
-      skip(
+      warn(
         "file-unused",
         `comes after ${MOST_SCOPED_RULES} other scoped rules; send it in context.files where it applies`,
       );
