@@ -68,12 +68,14 @@ export function createPrepare(ask: Ask): Prepare {
     const beforeRun = from && old?.checkpoints.find((it) => it.length < run.start && it.length < from.length);
     const checkpoints = [latest, from, run.inLoop ? beforeRun : undefined].filter((it) => it !== undefined);
 
+    const removed = new Set(reply.removedTools.map(({ name }) => name));
     const layout = {
       fields: reply.request,
       system,
-      messages: messages.map((it, at) =>
-        at < thinkingFrom && format.withoutThinking ? format.withoutThinking(it) : it,
-      ),
+      messages: messages.map((it, at) => {
+        const message = removed.size > 0 && format.withoutReferences ? format.withoutReferences(it, removed) : it;
+        return at < thinkingFrom && format.withoutThinking ? format.withoutThinking(message) : message;
+      }),
       additions,
       lastEnd: from?.length,
       tools: tools ? toolsToSend(format, tools, reply.tools, target) : undefined,
@@ -87,9 +89,19 @@ export function createPrepare(ask: Ask): Prepare {
 function checkedFormat(request: PrepareRequest, messages: readonly unknown[]): Format {
   if (!Object.hasOwn(FORMATS, request?.format))
     throw new TypeError(`prepare needs a provider's format: one of ${Object.keys(FORMATS).join(", ")}.`);
-  if (!Array.isArray(messages) || !messages.every((it) => typeof it === "object" && it !== null))
+  if (!Array.isArray(messages) || !messages.every(isObject))
     throw new TypeError(`prepare needs the history as a list of messages in the format ${request.format}.`);
+  const at = messages.findIndex(({ content, parts }) => !isContent(content) || !isContent(parts));
+  if (at !== -1) throw new TypeError(`prepare needs the content of messages[${at}] as a string or a list of blocks.`);
   return FORMATS[request.format];
+}
+
+function isObject(value: unknown): value is Message {
+  return typeof value === "object" && value !== null;
+}
+
+function isContent(value: unknown): boolean {
+  return value == null || typeof value === "string" || (Array.isArray(value) && value.every(isObject));
 }
 
 function lengthOf(additions: readonly PlacedAddition[], field: "update" | "turn"): number {
@@ -121,6 +133,11 @@ function place(placing: Placing): Pick<Checkpoint, "receipt" | "said"> & { addit
 
   const addition = { at: messages.length, update, turn: joinParts(parts) };
   if (!addition.update && !addition.turn) return { receipt, said, additions: [] };
+  // A job may begin with the turn alone. Without it there, a fresh start would open with the model's message.
+  const opening = messages.findIndex(({ role }) => role !== "system");
+  const isAsked = (it: Message): boolean => it.role !== "system" && !format.isModels(it) && !format.isToolResult(it);
+  if (!from && opening !== -1 && !messages.some(isAsked))
+    return { receipt, said, additions: [{ ...addition, at: opening }] };
   if (format.takesText?.(messages, addition, target) !== false) return { receipt, said, additions: [addition] };
   // The earlier receipt makes the next reply bring the update again.
   if (from) return { receipt: update ? from.receipt : receipt, said: saidBefore, additions: [] };
