@@ -46,7 +46,8 @@ describe("for any request", () => {
     await fc.assert(
       fc.property(walk, async (requests) => {
         for (const each of requests) {
-          const { sections, modes, agentWarnings, pinnedMode, ...previewed } = await outcome(gate.preview(each));
+          const { sections, modes, agentWarnings, pinnedMode, ...rest } = await outcome(gate.preview(each));
+          const { restrictions, unrecognisedTools, agentTools, variables, ...previewed } = rest;
           const { pinnedMode: _, ...built } = await outcome(gate.build(each));
           expect(previewed).toEqual(built);
         }

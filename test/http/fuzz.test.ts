@@ -93,6 +93,7 @@ it.each(operations)(
     let successes = 0;
 
     const property = fc.property(calls, async ({ values: { key, ...query }, payload }) => {
+      if (key !== undefined && !path.includes("{key}")) query.key = key;
       const spell = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null)).toWellFormed();
       const url = `${path.replace("{key}", encodeURIComponent(spell(key)))}?${new URLSearchParams(Object.entries(query).map(([name, it]) => [name, spell(it)]))}`;
       const reply = await app.inject({

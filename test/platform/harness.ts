@@ -36,6 +36,7 @@ const query = (fields) => {
   return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 };
 const session = ({ sessionKey, tenant }) => `/sessions/${encodeURIComponent(sessionKey)}${query({ tenant })}`;
+const sessionByQuery = ({ sessionKey, tenant }) => `/session${query({ key: sessionKey, tenant })}`;
 
 /**
  * How to call each operation of the OpenAPI document, given the fields of a request and a receipt. `needs` is what a token
@@ -60,6 +61,13 @@ export const OPERATIONS = {
   metrics: { needs: "read", takesTenant: false, coversAll: true, call: () => ["GET", "/metrics"] },
   pinSession: { needs: "pin", call: (request) => ["PUT", session(request), { mode: request.mode ?? "task" }] },
   releaseSession: { needs: "pin", call: (request) => ["DELETE", session(request)] },
+  getSessionByQuery: { needs: "read", call: (request) => ["GET", sessionByQuery(request)] },
+  pinSessionByQuery: {
+    needs: "pin",
+    call: (request) => ["PUT", sessionByQuery(request), { mode: request.mode ?? "task" }],
+  },
+  releaseSessionByQuery: { needs: "pin", call: (request) => ["DELETE", sessionByQuery(request)] },
+  access: { needs: "nothing", takesTenant: false, call: () => ["GET", "/access"] },
   health: { takesTenant: false, call: () => ["GET", "/healthz"] },
   readiness: { takesTenant: false, call: () => ["GET", "/readyz"] },
 };

@@ -17,6 +17,7 @@ const AGENTS = { "agents/acme-bot/AGENTS.md": "Serve Acme.", "agents/globex-bot/
 function outcomeDue({ needs, coversAll, takesTenant = true }, { can, tenant, agents }, named) {
   if (!needs) return "ok";
   if (!can) return "unauthorized";
+  if (needs === "nothing") return "ok";
   const namesAnother = takesTenant && tenant && named && named !== tenant;
   return !can.includes(needs) || (coversAll && (tenant || agents)) || namesAnother ? "forbidden" : "ok";
 }
