@@ -3,9 +3,11 @@ import type { Work } from "../engine/work.ts";
 
 const SLICE_MS = 3;
 
-/** Two turns of the event loop: one in which other calls are read and built, and one in which their replies leave. */
+/** Three turns of the event loop, in which other calls are read, are built, and have their replies sent. */
 export function letOthersIn<T>(value?: T): Promise<T | undefined> {
-  return nextTurn().then(() => nextTurn(value));
+  return nextTurn()
+    .then(() => nextTurn())
+    .then(() => nextTurn(value));
 }
 
 /** Runs work in short slices, with other callers between them. Work that ends within its first slice makes no promise. */

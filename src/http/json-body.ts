@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { letOthersIn } from "../build/pace.ts";
 import { PromptgateError } from "../contract/error.ts";
+import { createBatch } from "./batch.ts";
 import { refuseAbsurdShape } from "./json-shape.ts";
 
 /** From this size, each step of reading a body takes milliseconds, and other callers get a turn between them. */
@@ -10,17 +11,21 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** JSON alone is taken. A web page cannot send that type to another origin without asking first. */
 export function takeOnlyJson(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
+  // All that follows the parsing runs in the batch too.
+  const batch = createBatch();
   app.addContentTypeParser<Buffer>("application/json", { parseAs: "buffer" }, (request, bytes, done) => {
     if ((request.headers["content-encoding"] ?? "identity") !== "identity")
       return done(new PromptgateError("unsupported-media-type", "Send the body without a Content-Encoding."));
-    let body: unknown;
-    try {
-      body = bytes.length === 0 ? undefined : read(bytes);
-    } catch (error) {
-      return done(error as Error);
-    }
-    if (body instanceof Promise) body.then((value) => done(null, value), done);
-    else done(null, body);
+    batch(() => {
+      let body: unknown;
+      try {
+        body = bytes.length === 0 ? undefined : read(bytes);
+      } catch (error) {
+        return done(error as Error);
+      }
+      if (body instanceof Promise) body.then((value) => done(null, value), done);
+      else done(null, body);
+    });
   });
 }
 

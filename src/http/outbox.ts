@@ -1,20 +1,13 @@
-/**
- * Replies wait for the end of the event loop's turn, and leave together. A write between every two builds cost a busy
- * server a fifth of its rate; an idle one ends its turn at once.
- */
+/** Replies leave together, at the end of the event loop's turn. */
 import type { FastifyReply } from "fastify";
+import { createBatch } from "./batch.ts";
 
 /** JSON text, in chunks of which some are encoded already. */
 export type Chunks = (string | Uint8Array)[];
 
 export function createOutbox(): (reply: FastifyReply, chunks: Chunks) => void {
-  const waiting: { reply: FastifyReply; chunks: Chunks }[] = [];
-  function sendAll(): void {
-    for (const { reply, chunks } of waiting.splice(0)) send(reply, chunks);
-  }
-  return (reply, chunks) => {
-    if (waiting.push({ reply, chunks }) === 1) setImmediate(sendAll);
-  };
+  const batch = createBatch();
+  return (reply, chunks) => batch(() => send(reply, chunks));
 }
 
 /**

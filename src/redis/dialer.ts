@@ -1,6 +1,7 @@
 /** What all the connections for one URL share: how they are made, and whom they tell of their state. */
 import { setMaxListeners } from "node:events";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
+import type { RedisClient } from "redis";
 import { type RedisSettings, splitAddress } from "./url.ts";
 
 /** `node` is the address of a primary that a cluster or the Sentinels have named. */
@@ -14,11 +15,13 @@ export interface ConnectOptions {
   patienceMs?: number;
 }
 
+type None = Record<never, never>;
+
 export interface Dialer {
   /** The `redis` package. It is loaded only where there is a URL. */
   library: typeof import("redis");
   /** Makes a plain client. `createClient` would build a class for each new address, which holds up the event loop. */
-  createClient: ReturnType<typeof clientFactory>;
+  createClient: ReturnType<typeof RedisClient.factory<None, None, None, 2>>;
   settings: RedisSettings;
   /** How long a command may wait for its reply. */
   patienceMs: number;
@@ -59,7 +62,7 @@ export async function createDialer(settings: RedisSettings, options: ConnectOpti
 
   return {
     library,
-    createClient: clientFactory(library),
+    createClient: library.RedisClient.factory({ RESP: 2 }),
     settings,
     patienceMs: options.patienceMs ?? PATIENCE_MS,
     socket: socketOptions(settings),
@@ -75,10 +78,6 @@ export async function createDialer(settings: RedisSettings, options: ConnectOpti
     },
     close: () => closing.abort(),
   };
-}
-
-function clientFactory({ RedisClient }: typeof import("redis")) {
-  return RedisClient.factory({ RESP: 2 });
 }
 
 function socketOptions({ tls, addresses }: RedisSettings) {

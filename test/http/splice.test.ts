@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { connect } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import * as fc from "fast-check";
@@ -80,4 +81,20 @@ it("makes no copy of a prompt for replies that wait, and gives slow readers each
       prompts.map(({ prefix, session }) => [prefix.includes(rules), ...new Set(session.match(/caller \d+/g))]),
     ).toEqual(callers.map((caller) => [true, `caller ${caller}`]));
   }
+});
+
+it("reads all the calls that have arrived before it builds any", async () => {
+  const events = [];
+  const { app, listen } = await openApp(undefined, { clock: () => events.push("built") });
+  const { port } = new URL(await listen());
+  const sockets = [];
+  for (let n = 0; n < 3; n++) {
+    sockets.push(connect(Number(port), "127.0.0.1"));
+    await Promise.all([once(app.server, "connection"), once(sockets[n], "connect")]);
+  }
+  events.length = 0;
+  app.server.on("request", () => events.push("read"));
+  for (const socket of sockets) socket.write(pipelined("coder", [1]));
+  await Promise.all(sockets.map((socket) => socket.toArray()));
+  expect(events.slice(0, 4)).toEqual(["read", "read", "read", "built"]);
 });
