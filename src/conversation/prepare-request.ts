@@ -7,7 +7,7 @@ import { blocksOf, hasText, type Message, withoutMarkers } from "./formats/block
 import type { Format } from "./formats/format.ts";
 import { FORMATS } from "./formats/index.ts";
 import { layOut, systemIn, targetOf } from "./layout.ts";
-import { currentRun, joinParts, partsOf } from "./turn.ts";
+import { currentRun, endOfQuestion, joinParts, partsOf, type TurnPart } from "./turn.ts";
 
 export interface Prepared<Request, Item> {
   /** The fields to spread into the SDK's call. */
@@ -43,11 +43,17 @@ export const prepareRequest = ((reply: Reply<ProviderFormat>, items: readonly Me
   const format = formatOf(reply);
   const system = systemIn(format, reply.request);
   const target = targetOf(reply, system);
-  const turn = { update: "", turn: turnToAdd(format, reply, items) };
+  const parts = partsToAdd(format, reply, items);
+  const turn = { update: "", turn: joinParts(parts) };
   const afterMarker = turn.turn && format.takesText?.(items, turn, target) !== false ? turn : undefined;
-  const messages = target.markers.history ? items.map(withoutMarkers) : items;
-  const history = [...items];
-  if (afterMarker) format.append(history, afterMarker, target);
+  // Where the history ends in no place for it, a checklist or notes are worth a miss of the cache. The time is not.
+  const goesEarlier = !afterMarker && !target.bindsThinking && parts.some(({ kind }) => kind !== "clock");
+  const at = goesEarlier ? endOfQuestion(format, items) : items.length;
+  const history = items.slice(0, at);
+  if (afterMarker || goesEarlier) format.append(history, turn, target);
+  history.push(...items.slice(at));
+  const sent = goesEarlier ? history : items;
+  const messages = target.markers.history ? sent.map(withoutMarkers) : sent;
   const layout = { fields: reply.request, system, messages, additions: [], afterMarker };
   return { request: layOut(format, layout, target), history };
 }) as InFormat<"anthropic"> &
@@ -67,7 +73,12 @@ function formatOf({ request, continued }: Reply<ProviderFormat>): Format {
 }
 
 /** The history itself shows what this run has been told. */
-function turnToAdd(format: Format, { turn, turnSections }: Reply<ProviderFormat>, history: readonly Message[]): string {
+function partsToAdd(
+  format: Format,
+  { turn, turnSections }: Reply<ProviderFormat>,
+  history: readonly Message[],
+): TurnPart[] {
+  const parts = partsOf(turn, turnSections);
   const { start, inLoop } = currentRun(format, history);
   const said = history
     .slice(start)
@@ -75,8 +86,8 @@ function turnToAdd(format: Format, { turn, turnSections }: Reply<ProviderFormat>
     .flatMap((message) => message.parts ?? blocksOf(message.content))
     .filter(hasText)
     .map(({ text }) => text as string);
-  if (!inLoop) return said.at(-1)?.endsWith(turn) ? "" : turn;
+  if (!inLoop) return said.at(-1)?.endsWith(turn) ? [] : parts;
   // A section is known by its first line. It may have changed since it was said, and changed back.
   const latest = (text: string): string | undefined => said.findLast((it) => it.includes(text.split("\n", 1)[0] ?? ""));
-  return joinParts(partsOf(turn, turnSections).filter(({ text }) => !latest(text)?.includes(text)));
+  return parts.filter(({ text }) => !latest(text)?.includes(text));
 }

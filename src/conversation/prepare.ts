@@ -25,7 +25,7 @@ import {
   sealState,
 } from "./state.ts";
 import { toolsToSend, unmarkedTools } from "./tools.ts";
-import { currentRun, joinParts, newInLoop, partsOf, type TurnPart } from "./turn.ts";
+import { currentRun, endOfQuestion, joinParts, newInLoop, partsOf, type TurnPart } from "./turn.ts";
 
 export type Reply = BuildReply<ProviderFormat>;
 
@@ -142,6 +142,5 @@ function place(placing: Placing): Pick<Checkpoint, "receipt" | "said"> & { addit
   // The earlier receipt makes the next reply bring the update again.
   if (from) return { receipt: update ? from.receipt : receipt, said: saidBefore, additions: [] };
   // A fresh start has no earlier request to extend, so the turn can go where the run began.
-  const at = messages.findLastIndex((it) => it.role === "user" && !format.isToolResult(it)) + 1;
-  return { receipt, said, additions: [{ ...addition, at }] };
+  return { receipt, said, additions: [{ ...addition, at: endOfQuestion(format, messages) }] };
 }

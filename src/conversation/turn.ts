@@ -37,3 +37,8 @@ export function currentRun(format: Format, history: readonly Message[]): { start
   const last = history.findLast((message) => !isAside(message));
   return { start: history.findLastIndex(isAnswer) + 1, inLoop: last !== undefined && format.isToolResult(last) };
 }
+
+/** The place after the last message that a person wrote. */
+export function endOfQuestion(format: Format, history: readonly Message[]): number {
+  return history.findLastIndex((message) => message.role === "user" && !format.isToolResult(message)) + 1;
+}

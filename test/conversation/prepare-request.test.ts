@@ -156,7 +156,10 @@ describe("prepareRequest for the other formats", () => {
   it("puts no user's message straight after a tool's result for Mistral", async () => {
     const { ask, step } = HISTORIES["openai-chat"];
     const reply = await replyIn("openai-chat", { model: "mistral-large-latest" });
-    expect(prepareRequest(reply, [ask("Hi."), ...step]).request.messages.at(-1)).toEqual(step[1]);
+    const { request, history } = prepareRequest(reply, [ask("Hi."), ...step]);
+    expect(request.messages.slice(1)).toEqual([ask(`Hi.\n\n${TURN}`), ...step]);
+    const later = { ...reply, turn: "It is 09:05.", turnSections: [{ id: "now", start: 0, end: 12, kind: "clock" }] };
+    expect(prepareRequest(later, history).history).toEqual(history);
   });
 
   it.each([

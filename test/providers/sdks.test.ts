@@ -47,7 +47,7 @@ const MODELS = {
   ],
 };
 
-const context = { now: "Saturday, 09:00", memory: "Prefers tea." };
+const context = { now: "Saturday, 09:00", memory: "Prefers tea.", notes: "It rains." };
 
 describe("the vendors' SDKs", () => {
   it.each(Object.keys(SEND))("send %s, for each model and retention, within the provider's limits", async (format) => {
@@ -61,7 +61,7 @@ describe("the vendors' SDKs", () => {
         const reply = await client.build({ agent: "coder", model, format, retention, context });
         for (const history of [[], [ask("Hello.")], [ask("Hello."), ...step]]) {
           await SEND[format](url, model, prepareRequest(reply, history).request);
-          expect(JSON.stringify(accepted.at(-1))).toMatch(/^(?=.*Prefers tea)(?=.*Saturday, 09:00)/);
+          expect(JSON.stringify(accepted.at(-1))).toMatch(/^(?=.*Prefers tea)(?=.*Saturday, 09:00)(?=.*It rains)/);
         }
       }
     }
