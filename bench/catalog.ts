@@ -53,6 +53,8 @@ export async function start(): Promise<void> {
     "preview --explain": (it) => ["preview", "--templates", it.templates, "--agent", it.agent, "--explain"],
     compare: (it) => ["compare", "--templates", it.templates, "--agent", it.agent],
     check: (it) => ["check", "--templates", it.templates],
+    gates: (it) => ["gates", "--templates", it.templates, "--agent", it.agent],
+    token: () => ["token", "--name", "a"],
     diff: (it) => ["diff", it.templates, it.edited],
     "init --from": (it) => ["init", join(scratch(), "new"), "--agent", "a", "--from", it.file],
   };

@@ -156,7 +156,12 @@ export function routes(): Promise<void> {
     "`/resolve-mode`": call("kb20", {}, "/resolve-mode"),
     "`/preview`": call("kb20", {}, "/preview"),
     "`/sessions/{key}`": { path: `/sessions/agent:bench:slack:direct:${SESSION}` },
-    ...Object.fromEntries(["/sessions", "/stats", "/catalog", "/metrics"].map((path) => [`\`${path}\``, { path }])),
+    ...Object.fromEntries(
+      ["/sessions", "/sessions?q=0004242", "/stats", "/catalog", "/access", "/metrics"].map((path) => [
+        `\`${path}\``,
+        { path },
+      ]),
+    ),
   });
 }
 

@@ -6,10 +6,11 @@ import { crc32 } from "node:zlib";
 import { roleInHistory } from "../cache/facts.ts";
 import type { ChangeCause, ProviderFormat } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
+import type { Agent } from "../engine/agent.ts";
 import type { Call } from "../engine/call.ts";
 import { type BuildRecord, causesOfChange } from "../engine/history.ts";
 import { prefixScope } from "../engine/scope.ts";
-import { anyReads } from "../engine/sections.ts";
+import { type Section, sectionReads } from "../engine/sections.ts";
 import { trimLines } from "../engine/text.ts";
 import { fixedIds, type Inputs } from "./inputs.ts";
 import { type Prompt, renderFailed } from "./layers.ts";
@@ -72,6 +73,13 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
   return { ...whole, continued: true, update, updated: update ? causes : [] };
 }
 
+/** Each agent's sections of the system text, with the `idMark` that a receipt has for each. */
+const markedSections = new WeakMap<Agent, { section: Section; mark: string }[]>();
+
+function markSections({ sections }: Agent): { section: Section; mark: string }[] {
+  return [...sections.prefix, ...sections.session].map((section) => ({ section, mark: idMark(section.id) }));
+}
+
 /** The sections that differ, under an opening. Undefined where only new system text would be right. */
 function updateSince(
   before: Outline,
@@ -81,9 +89,11 @@ function updateSince(
   prompt: Prompt,
   format: ProviderFormat,
 ): string | undefined {
-  const sections = [...inputs.agent.sections.prefix, ...inputs.agent.sections.session];
+  const sections = markedSections.getOrInsertComputed(inputs.agent, markSections);
   const reading = (...variables: string[]): Set<string> =>
-    new Set(sections.filter((it) => variables.some((name) => anyReads([it], name))).map(({ id }) => idMark(id)));
+    new Set(
+      sections.filter(({ section }) => variables.some((name) => sectionReads(section, name))).map(({ mark }) => mark),
+    );
   const gone = new Set(before.sections.keys()).difference(now.sections);
   const changed = new Set(now.sections.keys().filter((id) => now.sections.get(id) !== before.sections.get(id)));
   if (gone.size + changed.size === 0) return "";
@@ -101,8 +111,9 @@ function updateSince(
     (!isEdited || changed.isSubsetOf(ONLY_CONTEXT));
   if (!isContext && !roleInHistory(format, inputs.model)) return undefined;
 
+  const ids = new Set(sections.filter(({ mark }) => changed.has(mark)).map(({ section }) => section.id));
   const texts = [prompt.prefix, prompt.session].flatMap(({ text, parts }) =>
-    parts.filter(({ id }) => changed.has(idMark(id))).map(({ start, end }) => text.slice(start, end)),
+    parts.filter(({ id }) => ids.has(id)).map(({ start, end }) => text.slice(start, end)),
   );
   return [openingOf(isContext ? "context" : "instructions", inputs), ...texts].filter(Boolean).join("\n\n");
 }

@@ -17,7 +17,7 @@ import type { BuildRecord } from "../engine/history.ts";
 import { type Count, draftSections, type HashedLayer, joinDrafts, type Layer } from "../engine/layer.ts";
 import { scaleTokens } from "../engine/models.ts";
 import { prefixScope, sessionScope, turnScope } from "../engine/scope.ts";
-import { anyReads, type Scope } from "../engine/sections.ts";
+import { type Scope, type Section, sectionReads } from "../engine/sections.ts";
 import type { Work } from "../engine/work.ts";
 import type { SavedChild } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
@@ -160,7 +160,7 @@ function* makeFiles(inputs: Inputs, key: string, prefix: Layer): Work<FilesEntry
   const { agent, context } = inputs;
   const { visible, id: contentId, warnings } = yield* admitFiles(context, agent, inputs, prefix);
   const sections = agent.sections.session;
-  const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => anyReads([section], name)));
+  const end = sections.findIndex((section) => VALUE_VARIABLES.some((name) => sectionReads(section, name)));
   const scope = sessionScope(agent, inputs, visible, NO_VALUES);
   const drafts = yield* orRenderFailed(draftSections(end === -1 ? sections : sections.slice(0, end), inputs, scope));
   return {
@@ -251,7 +251,7 @@ export function turnSectionsOf({ turn: { text, parts } }: Prompt, { agent }: Inp
   if (!text) return [];
   return parts.flatMap(({ id, start, end }, at) => {
     if (end === start) return [];
-    const reads = (name: string): boolean => anyReads(agent.sections.turn.slice(at, at + 1), name);
+    const reads = (name: string): boolean => sectionReads(agent.sections.turn[at] as Section, name);
     const isOneLine = text.lastIndexOf("\n", end - 1) < start;
     const kind = !reads("context.now") ? "text" : isOneLine && !reads("context.notes") ? "clock" : "dated";
     return { id, start, end, kind };

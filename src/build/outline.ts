@@ -48,10 +48,15 @@ export function writeOutline(record: BuildRecord, marks: string, privateFiles: r
   return [ids.toString("hex"), marks, files.join("")].join(".");
 }
 
+function inPieces(whole: string, length: number): string[] {
+  const pieces: string[] = [];
+  for (let end = length; end <= whole.length; end += length) pieces.push(whole.slice(end - length, end));
+  return pieces;
+}
+
 /** Whatever the text is, this gives an outline. One that was tampered with matches nothing. */
 export function readOutline(text: string): Outline {
   const [ids = "", marks = "", files = ""] = text.split(".");
-  const inPieces = (whole: string, length: number): string[] => whole.match(new RegExp(`.{${length}}`, "g")) ?? [];
   const record = Object.fromEntries(
     RECORD_FIELDS.map((field, at) => [field, ids.slice(at * RECORD_ID, (at + 1) * RECORD_ID)]),
   );

@@ -127,7 +127,15 @@ export function reads(body: Body, path: string): boolean {
 
 /** Whether any section that the agent has not opted out of may read it, in any variant. */
 export function anyReads(sections: readonly Section[], path: string): boolean {
-  return sections.some(
-    ({ excluded, body, variants }) => !excluded && [body, ...variants.values()].some((it) => reads(it, path)),
-  );
+  return sections.some((section) => sectionReads(section, path));
+}
+
+/** Builds ask the same few questions of the same sections over and over. */
+const answers = new WeakMap<Section, Map<string, boolean>>();
+
+export function sectionReads(section: Section, path: string): boolean {
+  const { excluded, body, variants } = section;
+  return answers
+    .getOrInsertComputed(section, () => new Map())
+    .getOrInsertComputed(path, () => !excluded && [body, ...variants.values()].some((it) => reads(it, path)));
 }
