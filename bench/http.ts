@@ -107,7 +107,7 @@ async function besideFloor(title: string, loads: Record<string, Load>, withPlain
       templates,
       ...(load.token ? ["--access", accessFile()] : []),
     ]);
-    for (let built = 0; !load.body && built < WARM_UP; ) built += (await wrk(gate.url, call("kb20"), 1)).requests;
+    for (let built = 0; !load.body && built < WARM_UP;) built += (await wrk(gate.url, call("kb20"), 1)).requests;
     await using bare = await imitate("floor", gate, load);
     await using plainServer = withPlain ? await imitate("plain", gate, load) : undefined;
     const servers = [gate, bare, plainServer].filter((server) => server !== undefined);

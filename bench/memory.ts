@@ -65,7 +65,7 @@ export async function memory(): Promise<void> {
   const server = await launchServer([], { NODE_OPTIONS: "--max-old-space-size=512" });
   const soul = prose(2000);
   try {
-    for (let sent = 0; sent < KEYS; ) {
+    for (let sent = 0; sent < KEYS;) {
       const until = sent + STEP;
       const caller = async (): Promise<void> => {
         while (sent < until)

@@ -60,7 +60,7 @@ function digestOfText(text: string): number {
     for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
     return digest;
   }
-  for (let rest = text; rest; ) {
+  for (let rest = text; rest;) {
     const { read, written } = encoder.encodeInto(rest, bytes);
     for (let at = written; at % 4 > 0; at++) bytes[at] = 0;
     for (let at = 0; at < written / 4; at++) digest = mix(digest, words[at] ?? 0);

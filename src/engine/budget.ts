@@ -120,7 +120,7 @@ function* firstFit(
   attempt: (index: number) => Work<Layer | undefined>,
 ): Work<{ index: number; layer: Layer } | undefined> {
   let best: { index: number; layer: Layer } | undefined;
-  for (let low = 0, high = count; low < high; ) {
+  for (let low = 0, high = count; low < high;) {
     const index = (low + high) >> 1;
     const layer = yield* attempt(index);
     if (layer) {

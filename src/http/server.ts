@@ -70,7 +70,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     await sleep(drainMs);
     // HTTP's own `close` takes a connection for idle as soon as its reply is written, though not yet sent.
     Server.prototype.close.call(app.server);
-    for (const deadline = Date.now() + CLOSE_MS; app.requestsUnderWay() > 0 && Date.now() < deadline; ) await sleep(20);
+    for (const deadline = Date.now() + CLOSE_MS; app.requestsUnderWay() > 0 && Date.now() < deadline;) await sleep(20);
     app.server.closeAllConnections();
     await app.close();
     await service.close();

@@ -83,7 +83,7 @@ function* countPieces(text: string, byPiece: Memo): Work<Counted> {
   const { pieces } = encoding();
   const total = { tokens: 0, exact: true, cost: 1 };
   let unpaused = 0;
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     pieces.lastIndex = start;
     let end = pieces.test(text) ? pieces.lastIndex : text.length;
     if (end - start > LONGEST_PIECE_BYTES / 3 && Buffer.byteLength(text.slice(start, end)) > LONGEST_PIECE_BYTES) {

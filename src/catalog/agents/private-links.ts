@@ -23,7 +23,7 @@ export function privateTargets(
 
   // A folder that has become private may hold links of its own.
   const left = new Set(links);
-  for (let before = -1; before !== targets.size; ) {
+  for (let before = -1; before !== targets.size;) {
     before = targets.size;
     for (const link of left) {
       if (!isPrivatePath(link.path) && !isPrivatePath(`${link.path}/SKILL.md`) && !isTarget(link.at)) continue;

@@ -44,7 +44,7 @@ export async function listStored(
     partial = true;
   }
 
-  for (let steps = 0; steps < STEPS_PER_PAGE && sessions.length < PAGE / 2 && index < walks.length; ) {
+  for (let steps = 0; steps < STEPS_PER_PAGE && sessions.length < PAGE / 2 && index < walks.length;) {
     const step = await walks[index]?.(position, size).catch(passOver);
     if (!step) failedWalks++;
     const hashes = step?.hashes ?? [];
