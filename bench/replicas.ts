@@ -34,7 +34,7 @@ export async function replicas(): Promise<void> {
     ],
   );
 
-  const phases = await withFleet((fleet) => buildThroughFaults(fleet, SESSIONS, PHASE_MS));
+  const phases = await withFleet((fleet) => buildThroughFaults(fleet, { sessions: SESSIONS, phaseMs: PHASE_MS }));
   printTable(
     "Faults under load",
     ["Phase", "Builds", "From memory", "Failed", "Mode changed", "Slowest (ms)"],

@@ -24,6 +24,8 @@ export interface Builder extends Assembler {
   tenant: string;
   catalog: { readonly current: Catalog };
   sessions: SessionStore;
+  /** By session, when the last of the calls that wait to try again will be done. */
+  retries: Map<string, Promise<void>>;
   stats: StatsStore;
   forecast: Forecaster;
   readReport: ReportReader;

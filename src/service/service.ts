@@ -84,7 +84,15 @@ export async function createService(options: ServiceOptions = {}): Promise<Servi
   });
   const { sessions } = stores;
   const loadPricesOnce = (): Promise<PriceOf> => (prices ??= loadPrices());
-  const shared = { ...assembler, catalog, sessions, clock, prices: loadPricesOnce, onDegraded: () => degradedCalls++ };
+  const shared = {
+    ...assembler,
+    catalog,
+    sessions,
+    retries: new Map(),
+    clock,
+    prices: loadPricesOnce,
+    onDegraded: () => degradedCalls++,
+  };
   const tenants = openTenants(shared, stores, options);
   const builderFor = (request: BuildRequest, caller: Caller): Builder =>
     tenants.builderFor(tenantOf(caller, request.tenant), caller);

@@ -91,3 +91,12 @@ it("tells apart long texts that differ in one character", async () => {
     expect((await gate.build({ agent: { id: "a", files } })).prompt.prefix).toContain(`Use ${word}.`);
   }
 });
+
+it("hundreds of calls that change one session at once each get their own text", async () => {
+  const gate = await openGate();
+  const recalls = Array.from({ length: 300 }, (_, n) => `Recall ${n}.`);
+  const replies = await Promise.all(
+    recalls.map((memory) => gate.build({ agent: "coder", sessionKey: "k", context: { memory } })),
+  );
+  expect(replies.map(({ prompt }) => prompt.session.match(/Recall \d+\./)[0])).toEqual(recalls);
+});

@@ -32,9 +32,9 @@ export interface Stage {
   restartReplicas(): Promise<void>;
 }
 
-export function buildThroughFaults(fleet: Fleet, sessions: number, phaseMs: number): Promise<Phase[]> {
+export function buildThroughFaults(fleet: Fleet, load: Load): Promise<Phase[]> {
   const { redis } = fleet;
-  return buildWhile(fleet, { sessions, phaseMs }, async ({ outage, restartReplicas }) => {
+  return buildWhile(fleet, load, async ({ outage, restartReplicas }) => {
     await outage("Redis frozen, then thawed", redis.freeze, redis.thaw);
     await outage("Redis killed, then started empty", redis.kill, redis.restart);
     await outage("Redis frozen, then started empty", redis.freeze, redis.restart);

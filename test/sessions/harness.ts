@@ -105,7 +105,7 @@ export function child(text: string): SessionRecord {
 }
 
 export function eventually<T>(read: () => Promise<T> | T) {
-  return expect.poll(read, { timeout: 30_000, interval: 20 });
+  return expect.poll(read, { timeout: 30_000, interval: 50 });
 }
 
 export function reconnected(...replicas: { redis: { send(command: string[]): Promise<unknown> } }[]) {

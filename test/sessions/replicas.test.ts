@@ -15,7 +15,7 @@ describeRedis("two replicas", () => {
     }));
 
   it("fail no build and change no mode while Redis breaks and they restart", { timeout: 180_000 }, async () => {
-    const phases = await withFleet((fleet) => buildThroughFaults(fleet, 50, 300));
+    const phases = await withFleet((fleet) => buildThroughFaults(fleet, { sessions: 50, phaseMs: 300, restMs: 40 }));
     expect(phases.filter(({ failed, changed }) => failed + changed > 0)).toEqual([]);
     for (const { name, degraded } of phases) if (name.startsWith("Redis")) expect(degraded).toBeGreaterThan(0);
   });
