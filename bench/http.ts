@@ -172,10 +172,16 @@ export async function continued(): Promise<void> {
   for (const kb of [20, 200]) {
     const whole = call(`kb${kb}`, { sessionKey: "agent:bench:main", format: "anthropic", context: { memory: "Tea." } });
     const { receipt } = await gate.build(whole.body as BuildRequest);
-    const next = (fields: object): Load => ({ path: whole.path, body: { ...whole.body, after: receipt, ...fields } });
     loads[`${kb} KB, whole`] = whole;
-    loads[`${kb} KB, continued`] = next({});
-    loads[`${kb} KB, continued with new recall`] = next({ context: { memory: `Recall ${UNIQUE}.` } });
+    loads[`${kb} KB, continued`] = { path: whole.path, body: { ...whole.body, after: receipt } };
+    // With one session for all, these calls would mostly time their race to write it.
+    const keyless = { ...whole.body, sessionKey: null };
+    const { receipt: after } = await gate.build(keyless as BuildRequest);
+    const recall = { after, context: { memory: `Recall ${UNIQUE}.` } };
+    loads[`${kb} KB, continued with new recall, no session key`] = {
+      path: whole.path,
+      body: { ...keyless, ...recall },
+    };
     const report = {
       receipt,
       usage: { input_tokens: 9, cache_read_input_tokens: 9000, cache_creation_input_tokens: 900 },
