@@ -57,6 +57,14 @@ gateways:
   openai-responses/: *openai
   azure/: *openai
   azure_openai/: *openai
+  # Bedrock lists only 30 minutes for GPT-5.6 and later. Its own ids for them start with `openai.`, or a region and that.
+  bedrock/: { refuses: [breakpoint-ttl] }
+  amazon-bedrock/: { refuses: [breakpoint-ttl] }
+  openai.: &gpt-on-bedrock { <<: *openai, refuses: [breakpoint-ttl] }
+  us.openai.: *gpt-on-bedrock
+  eu.openai.: *gpt-on-bedrock
+  apac.openai.: *gpt-on-bedrock
+  global.openai.: *gpt-on-bedrock
   xai/: { cacheKey: true }
   mistral/: { cacheKey: true }
 

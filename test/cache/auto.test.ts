@@ -40,6 +40,18 @@ describe("retention auto", () => {
     expect(reply.request.prompt_cache_retention).toBeUndefined();
   });
 
+  it.each([
+    ["gpt-5.6-sol", "long"],
+    ["openai.gpt-5.6-sol", "short"],
+    ["us.openai.gpt-5.6-sol", "short"],
+    ["global.openai.gpt-6.1-sol", "short"],
+    ["bedrock/openai.gpt-5.6-sol", "short"],
+  ])("asks only for a lifetime that the host has: %s gets %s", async (model, expected) => {
+    const reply = await afterBuilds(12, 45, { model, format: "openai-responses" });
+    expect(reply.cache.lifetimes.prefix).toBe(expected);
+    expect(JSON.stringify(reply.request).includes('"12h"')).toBe(expected === "long");
+  });
+
   it("moves markers and no text", async () => {
     const [first, later] = [await afterBuilds(1, 30), await afterBuilds(9, 30)];
     expect(later.request.system).toEqual([
