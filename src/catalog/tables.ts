@@ -8,7 +8,16 @@ import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/mo
 import type { KnownTools } from "../engine/tools/filter.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
 
-const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), z.array(Name));
+const CURLY_QUOTES = "has curly quotes, which YAML takes for letters: use straight ones, or none";
+const isUnquoted = (text: string): boolean => !/^‘|[“”„]/.test(text);
+
+/** YAML reads `- a, b` and `“a”` as one name each, which no tool or model would ever match. */
+const TableName = Name.refine(isUnquoted, CURLY_QUOTES).regex(
+  /^[^,;，、；]*$/,
+  "must be one name: give each its own entry",
+);
+
+const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), z.array(TableName));
 
 /** An operator's names add to the shipped ones, and are preferred to them. */
 export function parseToolTable(files: readonly SourceFile[]): KnownTools {
@@ -28,9 +37,9 @@ export function parseToolTable(files: readonly SourceFile[]): KnownTools {
 
 const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();
 const ModelsFile = z.strictObject({
-  aliases: z.record(Name, Name).nullish(),
-  gateways: z.record(Name, Gateway).nullish(),
-  models: z.record(Name, ModelEntry).nullish(),
+  aliases: z.record(TableName, TableName).nullish(),
+  gateways: z.record(TableName, Gateway).nullish(),
+  models: z.record(TableName, ModelEntry).nullish(),
 });
 
 export function parseModelTable(files: readonly SourceFile[], variants: readonly string[]): ModelTable {
@@ -62,6 +71,8 @@ const LONGEST_CUE = 60;
 const splitCues = (entry: string): string[] => entry.split(/[,，、]/).flatMap((cue) => (fold(cue) ? cue.trim() : []));
 const CueEntry = z
   .string()
+  .regex(/^[^;；]*$/, "must have commas between its cues, and no semicolon")
+  .refine(isUnquoted, CURLY_QUOTES)
   .refine(
     (entry) => splitCues(entry).every((cue) => cue.length <= LONGEST_CUE),
     `has a cue of more than ${LONGEST_CUE} characters`,

@@ -31,6 +31,7 @@ function problemsOf(issue: z.core.$ZodIssue, path: PropertyKey[], input: unknown
   if (issue.code === "invalid_value") {
     return [problem(`${typeof value === "string" ? quote(value) : "this"} is not one of ${issue.values.join(", ")}`)];
   }
+  if (issue.code === "invalid_key") return issue.issues.map(({ message }) => problem(message));
   if (issue.code === "invalid_union") {
     const meant = issue.errors.find((branch) => branch.some((it) => it.path.length > 0 || it.code !== "invalid_type"));
     if (meant) return listProblems(meant, input, path);

@@ -94,7 +94,17 @@ describe("tool filters", () => {
     const gate = await openGate(undefined, { disableTools: ["editing"] });
     const agent = {
       id: "a",
-      disabledTools: ["shel", "bash, edit", "mcp__fs__*", "crm_gte", "crm_ge", "billing_refund", "exec"],
+      disabledTools: [
+        "shel",
+        "bash, edit",
+        "mcp__fs__*",
+        "crm_gte",
+        "crm_ge",
+        "“shell”",
+        "a，b",
+        "billing_refund",
+        "exec",
+      ],
     };
     const { warnings } = await gate.build({ agent, tools: ["bash", "crm_get"] });
     expect(warnings.map(({ message }) => message.split('"')[1])).toEqual([
@@ -103,6 +113,8 @@ describe("tool filters", () => {
       "bash, edit",
       "mcp__fs__*",
       "crm_ge",
+      "“shell”",
+      "a，b",
     ]);
     expect(warnings[1]).toEqual({ code: "tool-unknown", message: expect.stringContaining('mean "shell"') });
   });
