@@ -18,7 +18,7 @@ services:
 
   # Its port is not published: only promptgate can reach it.
   valkey:
-    image: valkey/valkey:8-alpine
+    image: valkey/valkey:9-alpine
     command: [valkey-server, --appendonly, "yes"]
     volumes: ["valkey:/data"]
     healthcheck:
