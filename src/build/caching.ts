@@ -112,6 +112,7 @@ export function receiptOf({ inputs, prompt, baseline, conversation, rollout }: A
       tenant: inputs.tenant,
       session,
       frame,
+      shared: inputs.saidShared,
       at: sent.at,
       agent: sent.agent,
       inline: inputs.inline,

@@ -7,15 +7,15 @@ import { roleInHistory } from "../cache/facts.ts";
 import type { ChangeCause, ProviderFormat } from "../contract/codes.ts";
 import type { Warning } from "../contract/replies.ts";
 import type { Agent } from "../engine/agent.ts";
-import type { Call } from "../engine/call.ts";
 import { type BuildRecord, causesOfChange } from "../engine/history.ts";
 import { prefixScope } from "../engine/scope.ts";
 import { type Section, sectionReads } from "../engine/sections.ts";
 import { trimLines } from "../engine/text.ts";
+import type { FoundCall } from "./find.ts";
 import { fixedIds, type Inputs } from "./inputs.ts";
 import { type Prompt, renderFailed } from "./layers.ts";
 import { idMark, markOf, type Outline, readOutline } from "./outline.ts";
-import { type Receipt, readReceipt } from "./receipt.ts";
+import { type Receipt, sessionMark } from "./receipt.ts";
 
 /** These sections hold no instructions. Any other that prints the context may also hold some that an edit has changed. */
 const ONLY_CONTEXT = new Set(["memory", "environment"].map(idMark));
@@ -34,14 +34,18 @@ export interface Conversation {
 }
 
 /** `last` is the session's last build, which says what changed for a caller who sends no receipt. */
-export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: BuildRecord | undefined): Conversation {
-  const session = request.sessionKey ? `${crc32(request.sessionKey)}` : "";
+export function goOn(
+  { request, after: sent }: FoundCall,
+  inputs: Inputs,
+  prompt: Prompt,
+  last: BuildRecord | undefined,
+): Conversation {
+  const session = sessionMark(request.sessionKey);
   const { agent, model, tools, budget } = inputs;
   const frame = crc32(
     `${fixedIds(inputs)} ${tools.hash} ${budget.turn} ${request.format} ${request.parent ?? ""} ${model.raw} ${agent.id}`,
   );
-  const read = request.after ? readReceipt(request.after) : undefined;
-  const after = read?.call.session === session && read.call.tenant === inputs.tenant ? read : undefined;
+  const after = typeof sent === "object" ? sent : undefined;
   const whole: Conversation = {
     session,
     frame,
@@ -55,8 +59,8 @@ export function goOn({ request }: Call, inputs: Inputs, prompt: Prompt, last: Bu
 
   if (!after) {
     whole.changed = causesOfChange(last, prompt.record);
-    if (request.after == null) return whole;
-    const message = `after: the receipt ${read ? "is of another session" : "cannot be read"}, so this reply is whole.`;
+    if (!sent) return whole;
+    const message = `after: the receipt ${sent}, so this reply is whole.`;
     return { ...whole, warning: { code: "receipt-unusable", message } };
   }
   const sameFrame = after.call.frame === frame;

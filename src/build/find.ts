@@ -18,9 +18,12 @@ import type { SessionStore } from "../sessions/store.ts";
 import type { Builder } from "./builder.ts";
 import { keep } from "./memos.ts";
 import { pace } from "./pace.ts";
+import { type Receipt, readReceipt, sessionMark } from "./receipt.ts";
 import { bytesOf } from "./sizes.ts";
 
 export interface FoundCall extends Call {
+  /** The receipt in `after`, if it can be read and is this session's. Otherwise why not, or undefined if none was sent. */
+  after?: Receipt | "cannot be read" | "is of another session";
   /** Set for an inline agent, where the catalog has rules. */
   inlineRules?: InlineRules;
 }
@@ -45,8 +48,17 @@ export async function findCall(request: BuildRequest, caller: Caller, builder: B
     inlineRules,
     role: request.role ? findRole(request.role, templates) : undefined,
     key,
+    after: request.after == null ? undefined : findReceipt(request.after, request.sessionKey, tenant),
     parent: request.parent ? await findParent(keyIn(tenant, request.parent), builder.sessions) : undefined,
   };
+}
+
+function findReceipt(text: string, sessionKey: BuildRequest["sessionKey"], tenant: string): FoundCall["after"] {
+  const receipt = readReceipt(text);
+  if (!receipt) return "cannot be read";
+  return receipt.call.session === sessionMark(sessionKey) && receipt.call.tenant === tenant
+    ? receipt
+    : "is of another session";
 }
 
 type FoundAgent = Pick<FoundCall, "agent" | "templates" | "rollout" | "heldBackWarning" | "inlineRules">;

@@ -10,6 +10,7 @@ import { audienceOf } from "../engine/session-key.ts";
 import type { Templates } from "../engine/templates.ts";
 import type { Slot } from "../sessions/store.ts";
 import type { Assembler } from "./builder.ts";
+import type { FoundCall } from "./find.ts";
 import { keep, type Memos } from "./memos.ts";
 import { type RunTools, toolsFor } from "./tools.ts";
 
@@ -20,6 +21,8 @@ export interface Inputs extends Run {
   agent: Agent;
   /** The agent came in the request. */
   inline: boolean;
+  /** The audience is shared because this call or an earlier one said so. It goes into the receipt. */
+  saidShared: boolean;
   model: Model;
   tools: RunTools;
   budget: Record<LayerName, number | undefined>;
@@ -103,7 +106,7 @@ export function childSignature(inputs: Inputs): string {
 const NO_CONTEXT: Context = {};
 
 export function inputsOf(
-  call: Call,
+  call: FoundCall,
   { mode, runKind, asChat }: ModeChoice,
   slot: Slot | undefined,
   assembler: Assembler,
@@ -113,6 +116,8 @@ export function inputsOf(
   const plan = request.plan === true || parent?.plan === true;
   const unattended = request.unattended === true || parent?.unattended === true || !asChat;
   const mayDelegate = !role && runKind !== "subagent";
+  const wasShared = slot?.record?.shared === true || (typeof call.after === "object" && call.after.call.shared);
+  const saidShared = request.audience ? request.audience === "shared" : wasShared;
   const context = request.context ?? NO_CONTEXT;
   const { files, skills, memory, environment, vars } = context;
 
@@ -128,7 +133,8 @@ export function inputsOf(
     plan,
     unattended,
     role,
-    audience: audienceOf(call.key, request.audience, mayBeShared(call, slot)),
+    audience: audienceOf(call.key, request.audience, saidShared || mayBeShared(call, slot)),
+    saidShared,
     delegated: !mayDelegate || parent !== undefined,
     budget: {
       prefix: request.budget?.prefix ?? agent.budget.prefix ?? undefined,
@@ -145,7 +151,7 @@ export function inputsOf(
 
 /** In an outage, a session that this replica never saw may be one that another was told is shared. */
 function mayBeShared({ key }: Call, slot: Slot | undefined): boolean {
-  return slot?.record?.shared === true || (slot?.unseen === true && key?.audience === undefined);
+  return slot?.unseen === true && key?.audience === undefined;
 }
 
 export function modelFor(raw: string | undefined, templates: Templates, memos: Memos): Model {

@@ -26,6 +26,8 @@ const Call = z.object({
   /** Hashes of the session's key, and of all that no update can change. */
   session: z.string().max(16),
   frame: z.int(),
+  /** A caller has said that the conversation is shared. The store may forget that before the conversation ends. */
+  shared: z.boolean(),
   at: Time,
   agent: z.string().max(LIMITS.nameLength),
   inline: z.boolean(),
@@ -58,6 +60,11 @@ export interface Receipt {
   id: string;
   call: ReceiptCall;
   outline: string;
+}
+
+/** Stands for a session's key in a receipt. */
+export function sessionMark(sessionKey: string | null | undefined): string {
+  return sessionKey ? `${crc32(sessionKey)}` : "";
 }
 
 export function writeReceipt(call: ReceiptCall, outline: string): string {

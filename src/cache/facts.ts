@@ -30,7 +30,7 @@ export const CacheFacts = z.strictObject({
   manualThinking: z.boolean().optional(),
   /** Dollars for a million tokens of plain input. */
   inputPrice: Amount.optional(),
-  cacheMinimum: Amount.optional(),
+  cacheMinimum: Amount.int().optional(),
   /** These prices are multiples of the price of plain input. Lifetimes are in seconds. */
   cacheRead: Amount.optional(),
   shortLifetime: Amount.optional(),

@@ -26,7 +26,13 @@ function idOf({ tenant, sessionKey }: Session): string {
 export function createFallbackRules(): FallbackRules {
   const forgotten = createRecent(2_000_000);
   const audiences = createRecent(2_000_000);
-  const forget = (session: Session): void => forgotten.set(idOf(session), `${Math.random()}`);
+  // The token may have a tenant, so a call that names none can be of the same session as one that names any.
+  const ofAnyTenant = ({ sessionKey }: Session): string => idOf({ tenant: "*", sessionKey });
+  const related = (session: Session): string[] =>
+    session.tenant ? [idOf(session), idOf({ sessionKey: session.sessionKey })] : [ofAnyTenant(session)];
+  function forget(session: Session): void {
+    for (const id of [idOf(session), ofAnyTenant(session)]) forgotten.set(id, `${Math.random()}`);
+  }
 
   return {
     forget,
@@ -37,9 +43,10 @@ export function createFallbackRules(): FallbackRules {
       if (!sessionKey || parent) return undefined;
       const id = idOf(request);
       // `shared` sticks to a session, so it bars what was built before it was said.
+      if (audience === "shared" && !audiences.get(id)) forget(request);
       if (audience === "shared") audiences.set(id, audience);
       else if (audience && !request.runKind && !request.mode) audiences.delete(id);
-      const marks = [forgotten.get(id), audience ?? audiences.get(id)];
+      const marks = [related(request).map(forgotten.get), audience ?? audiences.get(id)];
       return { ...request, context: { ...context, now: undefined }, marks };
     },
 

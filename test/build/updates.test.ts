@@ -133,6 +133,18 @@ describe("a build with `after`", () => {
     });
   });
 
+  it("stays shared where the store has forgotten the session, until a call says private", async () => {
+    const room = { ...CHAT, sessionKey: "room-77" };
+    let { receipt } = (await begin({ ...room, audience: "shared" })).start;
+    for (const _ of ["a restart", "another"]) {
+      const reply = await (await openGate(FILES)).build({ ...room, after: receipt });
+      expect(reply).toMatchObject({ audience: "shared", continued: true, update: "" });
+      receipt = reply.receipt;
+    }
+    const lifted = await (await openGate(FILES)).build({ ...room, after: receipt, audience: "private" });
+    expect(JSON.stringify(lifted.request)).toContain("Likes tea.");
+  });
+
   it("takes null for absent", async () => {
     const { next } = await begin();
     const nulls = { parent: null, role: null, plan: null, budget: null, audience: null, mode: null, tenant: null };
@@ -195,7 +207,8 @@ describe("a receipt", () => {
       const body = [version, forged, at < values.length ? outline.join(".") : text].join(".");
       const after = `${body}.${crc32(body).toString(36)}`;
       const reply = await gate.build({ ...CHAT, after });
-      expect(reply.request).toEqual(reply.continued ? { system: [] } : start.request);
+      const { request } = await gate.preview({ ...CHAT, audience: reply.audience });
+      expect(reply.request).toEqual(reply.continued ? { system: [] } : request);
       await gate.reportUsage({ receipt: after }, { input_tokens: 5 }).catch(({ status }) => expect(status).toBe(400));
     });
     await fc.assert(property, { seed: 3, numRuns: 300 });

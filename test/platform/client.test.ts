@@ -45,3 +45,20 @@ it("the client keeps each tenant's last good reply for an outage", async () => {
   for (const tenant of ["c", undefined])
     await expect(client.build(request(tenant))).rejects.toMatchObject({ code: "unreachable" });
 });
+
+it.each([
+  [undefined, "acme"],
+  ["acme", undefined],
+])("a reply for the tenant %s is not used in an outage once a call for %s has said shared", async (tenant, other) => {
+  const baseUrl = await (await openApp()).listen();
+  let isDown = false;
+  const client = createClient({
+    baseUrl,
+    fetch: (...args) => (isDown ? Promise.reject(new TypeError()) : fetch(...args)),
+  });
+  const room = { agent: "assistant", sessionKey: "room-77", context: { memory: "Tea." } };
+  await client.build({ ...room, tenant });
+  await client.build({ ...room, tenant: other, audience: "shared" });
+  isDown = true;
+  await expect(client.build({ ...room, tenant })).rejects.toMatchObject({ code: "unreachable" });
+});
