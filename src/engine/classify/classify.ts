@@ -118,14 +118,15 @@ function heartbeatByHeading({ headings, statements, mayImport }: Signs): Verdict
 }
 
 function conversation({ headings, statements, isTechnical }: Signs): Verdict | undefined {
-  if (headings.length === 0 || isTechnical || statements.some(({ isFirm }) => isFirm)) return undefined;
+  if (headings.length === 0 || isTechnical || statements.some(({ bindsJobs }) => bindsJobs)) return undefined;
   if (statements.some(({ found }) => found.reporting)) return undefined;
   // "Tone" under "Reports" is how to write a report.
   if (headings.some((found) => found.work ?? found.codeStyle)) return undefined;
   const sure = nearest(headings, "conversationHeadings");
   const vague = nearest(headings, "mannerHeadings") ?? nearest(headings, "conversation");
-  // Under any other heading, a list of quotes may as well be search terms or commands.
-  const isTalk = ({ found, isSpeech }: Statement): unknown => found.conversation ?? (isSpeech && (sure ?? vague));
+  // Under any other heading, quotes may as well be search terms, and "curious" may say how to do research.
+  const isTalk = ({ found, isSpeech }: Statement): unknown =>
+    found.conversation ?? ((isSpeech || (found.character && !found.work)) && (sure ?? vague));
   const talk = shareOf(statements, isTalk);
   const working = shareOf(statements, (it) => (it.found.work ?? it.found.codeStyle) && !isTalk(it));
   const only = (why: string): Verdict => verdict("conversation", ["full"], `Only for conversation: ${why}.`);
@@ -133,7 +134,7 @@ function conversation({ headings, statements, isTechnical }: Signs): Verdict | u
   const isOwnHeading = headings[0]?.conversationHeadings !== undefined;
   if (sure && (working < talk || (isOwnHeading && working <= 0.4))) return only(`it stands under "${sure}"`);
   if (firstLimit(statements)) return undefined;
-  if (vague && talk >= 0.3 && working <= talk / 2) return only(`it stands under "${vague}", and is about talking`);
+  if (vague && talk >= 0.3 && working <= talk / 2) return only(`it stands under "${vague}", and is about manner`);
   const spoken = statements.find(({ found }) => found.conversation)?.found.conversation;
   if (statements.length >= 3 && talk >= 0.5 && working === 0)
     return only(`its lines are about things like "${spoken}"`);
@@ -150,13 +151,15 @@ function limitByText({ headings, title, statements, length }: Signs): Verdict | 
   // The longer the part, the more of it must be limits for minimal to take it whole.
   const needed = length <= SHORT_PART ? 0 : length <= LONG_PART ? 0.25 : 0.5;
   if (first && share >= needed) return verdict("limit", ACTING, `A limit: it has ${first}.`);
-  const forbids = statements.find(({ mayBeLimit }) => mayBeLimit)?.found.firmlyForbids;
-  if (!forbids || share < Math.max(needed, 0.2) || isStyleGuide(headings)) return undefined;
+  const forbids = statements.find((it) => forbidsMoreThanStyle(it, headings))?.found.firmlyForbids;
+  if (!forbids || share < Math.max(needed, 0.2)) return undefined;
   return verdict("limit", ACTING, `A limit: it has "${forbids}".`);
 }
 
-function isStyleGuide(headings: readonly Found[]): boolean {
-  return headings.some((found) => found.codeStyle ?? found.conversationHeadings ?? found.mannerHeadings);
+/** Under "Tone", "Never gush" is style and "Never wake Kim" is not. Under "Code style", all such rules are style. */
+function forbidsMoreThanStyle({ mayBeLimit, bindsJobs }: Statement, headings: readonly Found[]): boolean {
+  if (!mayBeLimit || headings.some((found) => found.codeStyle)) return false;
+  return bindsJobs || !headings.some((found) => found.conversationHeadings ?? found.mannerHeadings);
 }
 
 function heartbeatByText({ title, statements, length }: Signs): Verdict | undefined {
@@ -180,7 +183,7 @@ function heartbeatRuleIn({ found, lead }: Statement): string | undefined {
 function work({ headings, statements }: Signs): Verdict {
   const forMinimal = excerpt(
     statements,
-    (it) => !!(it.limit ?? heartbeatRuleIn(it) ?? (it.mayBeLimit && !isStyleGuide(headings))),
+    (it) => !!(it.limit ?? heartbeatRuleIn(it) ?? forbidsMoreThanStyle(it, headings)),
   );
   const why = forMinimal
     ? "Work, with some lines that a heartbeat needs too."

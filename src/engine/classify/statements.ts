@@ -2,6 +2,7 @@
 import type { Block } from "../files/markdown.ts";
 import type { Work } from "../work.ts";
 import { type CueList, type Cues, type Found, findCues } from "./cues.ts";
+import { isDuty } from "./duties.ts";
 
 export interface Statement {
   /** As it is written, with its line break. */
@@ -13,8 +14,8 @@ export interface Statement {
   found: Found;
   /** The cues that show that it sets a limit. */
   limit: string | undefined;
-  /** The limit rests on more than a mild "don't" beside an action, which advice on talking often has. */
-  isFirm: boolean;
+  /** It sets a duty or a limit that is not about manner, so a job needs it under any heading. */
+  bindsJobs: boolean;
   /** It forbids something, though no cue says that the thing is harmful. */
   mayBeLimit: boolean;
   /** Most of it is in quotes, as an example of what to say. */
@@ -48,7 +49,7 @@ export function* readStatements(
     while ((leads.at(-1)?.indent ?? -2) >= indent) leads.pop();
     const lead = leads.at(-1)?.statement;
     const isSpeech = text.length < LONGEST_SPEECH && text.replace(QUOTED, "").length < text.length / 2;
-    const unread = { found: {}, limit: undefined, isFirm: false, mayBeLimit: false };
+    const unread = { found: {}, limit: undefined, bindsJobs: false, mayBeLimit: false };
     const statement: Statement = { text, lead, isItem, isSpeech, ...unread };
     const above = lead && IS_LABEL.test(lead.text.trim()) ? lead : undefined;
     const forbids = forbidden ?? above?.found.forbiddingHeadings ?? above?.found.firmlyForbids;
@@ -65,8 +66,10 @@ export function* readStatements(
       const limit = mayForbid ? limitIn(found, forbids) : undefined;
       const firmly = mayForbid && !!(found.firmlyForbids ?? forbids);
       statement.limit ??= limit;
-      statement.isFirm ||= !!limit && (isGrave || firmly);
       statement.mayBeLimit ||= firmly && !found.codeStyle && !found.conversation;
+      // Advice on manner often has a mild "don't" beside an action, as in "don't send three replies in a row".
+      const isRealLimit = !!limit && (isGrave || firmly || !found.character);
+      statement.bindsJobs ||= isRealLimit || isDuty(unquoted, found, cues);
       if (++steps % STEPS_PER_PAUSE === 0) yield;
     }
     statements.push(statement);
