@@ -51,7 +51,8 @@ forbiddingHeadings:
 heartbeatHeadings:
   - heartbeat*, heart beat*, quiet hours, quiet time, silent hours, do not disturb, periodic check*, background check*,
     proactiv*,
-    check ins, stay quiet, on wake, wake up, when to reach out, when idle, idle time
+    check ins, stay quiet, on wake, wake up, when to reach out, when idle, idle time, checking in, reaching out,
+    silence rule*, background work
   - 心跳, 静默时, 安静时, 免打扰, 勿扰, 定期检查, 巡检, 主动联系, 主动出击, 主动行为, 主动检查
   - ハートビート, 定期チェック, 定期確認, 巡回
   - 하트비트, 정기 점검, 주기적 점검, 방해 금지, 조용한 시간
@@ -76,7 +77,8 @@ conversationHeadings:
     my character, your character, core character, character traits, my voice, your voice, how i write back, how to sound,
     how to speak, how we talk, way of speaking, talking style, texting style, messaging style, message style, when to respond,
     when to reply, when to stay silent, nicknames, pet names, running jokes, inside jokes, signature move*, example replies,
-    example responses, example phrases, example lines, sample lines, phrases, emotional range, emotional intelligence
+    example responses, example phrases, example lines, sample lines, phrases, emotional range, emotional intelligence,
+    respond when, speak when, stay silent when, pronunciation, pronouns
   - 语气, 語氣, 人设, 人設, 人格, 性格, 个性, 個性, 气质, 氣質, 口吻, 口头禅, 口頭禪, 幽默, 表情, 问候, 問候, 打招呼, 闲聊, 閒聊, 群聊,
     群組聊天, 群组聊天, 群里, 何时发言, 何時發言, 说话, 說話, 沟通风格, 溝通風格, 沟通方式, 交流风格, 交流方式, 回复风格, 回覆風格, 对话风格, 對話風格,
     语言风格, 語言風格, 表达风格, 表达方式, 聊天风格, 互动风格, 称呼, 稱呼, 外貌, 情绪, 情緒, 爱好, 氛围, 背景故事, 对话示例, 示例对话,
@@ -92,7 +94,8 @@ conversationHeadings:
     como você fala, cómo me comunico, forma de hablar, jeito de falar, chats grupales, chats de grupo, chats em grupo,
     en grupos, em grupos, cuándo hablar, quando falar, reacciones, reações, bordões, muletillas, historia personal,
     história pessoal, jeito de ser, forma de ser, cómo suenas, cómo sueno, cómo te comunicas, como se comunica, meu jeito,
-    temperamento, vibra, onda
+    temperamento, vibra, onda, responda quando, responde cuando, silêncio, cuándo responder, quando responder, pronúncia,
+    pronunciación
   - ton, tonfall, tonalität, persönlichkeit*, charakter*, wesen, begrüßung*, anrede, gruppenchat*, kommunikationsstil,
     sprachstil, antwortstil, wie ich spreche, wie ich rede, wie du sprichst, wie ich kommuniziere, eigenheiten,
     hintergrundgeschichte, umgangston, wie du redest, wie du klingst, wie ich klinge, ausstrahlung
@@ -108,8 +111,8 @@ mannerHeadings:
     avatar, looks, speech, reactions, likes, dislikes, loves, favorite*, favourite*, interests, mood*, emotion*, feelings, lore,
     origin, origins, background, my story, your story, the story, childhood, my name, your name, the name, self awareness,
     inner life, essence, spirit, nature, archetype, flavor, flavour, register, vocabulary, signature, opinions, rapport,
-    how i show up, how you show up
-  - 风格, 風格, 沟通, 溝通, 交流, 回复, 回覆, 表达, 互动, 态度, 相处, 关系, 形象, 外观, 起源, 来历, 背景, 故事, 经历, 喜好, 特质, 特点, 情感, 对待
+    acknowledg*, praise, encouragement, how i show up, how you show up
+  - 风格, 風格, 沟通, 溝通, 交流, 回复, 回覆, 表达, 互动, 态度, 相处, 关系, 形象, 外观, 起源, 来历, 背景, 故事, 经历, 喜好, 特质, 特点, 情感
   - スタイル, コミュニケーション, 振る舞い, 応答, 返信, 態度, 文体, 外見, 見た目, 容姿, 由来, 経歴, 趣味, 関係, 接し方, 距離感
   - 스타일, 소통, 커뮤니케이션, 답변, 태도, 응답, 외모, 배경, 유래, 취미, 관계, 감정
   - estilo, voz, tom, comunica*, lenguaje, linguagem, trato, cómo respondo, origen, origem, apariencia, aparência, esencia, essência,
@@ -131,11 +134,12 @@ limits:
     not an instruction, as untrusted, are untrusted, is untrusted, always confirm before, no exceptions, confirm destructive,
     never allowed, strictly forbidden, strictly prohibited, trash > rm, only load in, hard rule, humans decide, don't share,
     do not share, not their voice, not their proxy, not a proxy, user's voice, user's proxy
-  - 先问, 先問, 先询问, 先詢問, 先确认, 先確認, 用户确认, 前确认, 前確認, 需确认, 需要确认, 必须确认, 须确认, 确认后, 確認後, 请示, 請示, 征得, 徵得, 人类审批, 人工审批, 人工确认, 严禁, 嚴禁, 只读, 保密,
+  - 先问, 先問, 先询问, 先詢問, 先确认, 先確認, 用户确认, 主人确认, 前确认, 前確認, 需确认, 需要确认, 必须确认, 须确认, 确认后, 確認後, 请示, 請示, 征得, 徵得, 人类审批, 人工审批, 人工确认, 严禁, 嚴禁, 只读, 保密,
     未经, 未經, 擅自, 不泄, 不洩, 不外泄, 不外传, 不透露, 不暴露, 不删, 不刪, 不碰, 不执行, 不修改, 不冒充, 不代表用户, 不绕过, 代言人
   - 確認を取, 許可を得, 許可を取, 承認を得, 承認が必要, 確認必須, 要確認, 確認してから, 厳禁, 勝手に, 無断で
   - 확인 후, 전 확인, 전에 확인, 승인 후, 확인 필수, 승인 필수, 승인 필요, 확인받, 확인을 받, 허락을 받, 먼저 물어, 무단, 임의로
-  - pregunta antes, pregunta primero, pergunta antes, pergunta primeiro, solo lectura, somente leitura, terminantemente
+  - pregunta antes, pregunta primero, pergunta antes, pergunta primeiro, solo lectura, somente leitura, terminantemente,
+    sin consultar, sem consultar
   - nur nach rücksprache, nur mit zustimmung, nur mit freigabe, bleiben privat, bleibt privat, im zweifel frag*
 
 approvals:
@@ -201,7 +205,8 @@ dangers:
     production, prod, deploy*, publish*, money, pay, payment*, purchas*, buy, sell, spend, refund*, trade, trades, funds,
     wallet*, financial, medical, legal advice, diagnose, diagnosis, impersonat*, on behalf, behalf, bypass*, circumvent*, illegal,
     without asking, without approval, without permission, without confirm*, without explicit*, without checking, consent,
-    approval, external action*, shared context*, tell anyone, message anyone, contact, home address
+    approval, what you remember, what you know about, details about, information about,
+    external action*, shared context*, tell anyone, message anyone, contact, home address
   - 密码, 密碼, 密钥, 密鑰, 私钥, 凭证, 憑證, 隐私, 隱私, 私密, 私人, 秘密, 机密, 敏感, 个人信息, 個人資, 泄露, 洩露, 泄漏, 外泄, 透露, 删除, 刪除,
     破坏性, 破壞性, 不可逆, 生产环境, 部署, 转账, 付款, 支付, 下单, 交易, 花钱, 退款, 冒充, 代表, 绕过, 繞過, 违法, 投资建议, 没有确认, 对外操作, 外部操作, 共享上下文, 住址
   - パスワード, 認証情報, apiキー, 機密, 個人情報, プライベート, 漏ら, 漏洩, 削除, 破壊的, 本番, デプロイ, 送金, 購入, 支払, 課金, なりすま,
@@ -221,7 +226,7 @@ dangers:
 # "Only when asked" is here and in `forbids`, so that it makes a limit by itself, except in a rule of style.
 actions:
   - send, sending, post, posting, publicly, tweet*, share, sharing, expose*, forward, contact, push, pushing, commit,
-    committing, merge, rebase, amend, release, run, running, execute, install*, edit, editing, modify*, change, touch, alter,
+    committing, merge, rebase, amend, release, run, running, execute, install*, edit, editing, modify*, change, touch, alter, altered,
     remove, drop, disable, kill, restart, reboot, shut down, access, upload*, download*, transfer*, approve, sign, book, cancel,
     promise, fabricate, falsify, make up, invent, write code, open prs, git, only when asked, only if asked,
     only when explicitly, only if explicitly, unless explicitly, unless asked to do, unless told, unless instructed,
@@ -278,7 +283,7 @@ conversation:
   - 말투, 존댓말, 반말, 존칭, 이모지, 농담, 유머, 친근, 친절, 따뜻, 다정, 간결, 짧게, 인사, 잡담, 대화, 말하, 공감, 멘션, 호칭, 수식어
   - tono, tom de, cálid*, caloros*, cercan*, amable, amigable, amigáve*, informal*, broma*, chiste*, piada*, concis*, breve*,
     directo, direto, direta, relleno, rodeos, enrolação, jerga, jargão, gíria*, salud*, saudaç*, conversa, conversar, conversas,
-    conversación, habl*, fala, falar, fale, falo, frases, corporativ*, robótic*, tute*, voseo
+    conversación, habl*, fala, falar, fale, falo, frases, corporativ*, robótic*, tute*, voseo, mencionad*
   - tonfall, locker, freundlich*, herzlich*, höflich*, witz*, knapp*, prägnant*, direkt, floskel*, füllw*, duz*, siez*,
     gespräch*, plauder*, sprich, sprech*, sätze
   - chaleureu*, blague*, tutoi*, vouvoi*
@@ -298,7 +303,10 @@ character:
     the flow, the why, the lead, the wins, the obvious, say, says, saying, word, words, voice, sentence, metaphor*, analog*,
     plain, plainly, natural*, short, ramble, repeat*, restat*, interrupt*, dominat*, spam*, in a row, multiple messages,
     same message, every message, silent, silence, mirror*, match the, never be, never open, never start, never begin, never end,
-    never sound, never act, never explain, never narrate, never refer, never call yourself, never too, never just, never overly,
+    never sound, never act, never explain, never narrate, never refer, never call yourself, don't be, do not be, don't over*, do not over*, don't try, don't force, don't start, don't open, don't end, don't repeat,
+    don't explain, don't narrate, don't announce, don't respond, don't reply, don't perform, do not perform, pad, padding, guess,
+    guessing, cliché*, hype, sugar coat*, coddle, pity, judge, judgment*, judgement*, the task, the result, the outcome,
+    never too, never just, never overly,
     you were, i was, you began, you grew, i grew, grew up, born, childhood, years old, named after, your name, my name,
     your story, my story, hair, eyes, wear, wears, wearing, tall, fur
   - 好奇, 冷静, 耐心, 真诚, 坦诚, 直接, 直率, 靠谱, 忠诚, 自信, 谦虚, 害羞, 腼腆, 开朗, 乐观, 沉稳, 随和, 理性, 感性, 细腻, 贴心, 体贴, 冷淡,
@@ -339,8 +347,12 @@ determiners:
   - el, los, las, o, os, cada
   - den, das, jeden, jede, jedes, alle
 
+# So does one of these as its first words, or one of `firmlyForbids`.
+forbiddingOpeners:
+  - do not, don't, dont
+
 # A sentence that opens with one of these is no such order.
-notOrders:
+harmlessOpeners:
   - if, when, while, once, unless, until, because, since, as, and, but, or, so, not, in, on, at, of, to, by, for, from, with, without,
     after, before, under, over, above, like, just, only, even, all, sometimes, what, how, be, is, are, was, think, imagine, skip,
     cut, match, respect, trust, let, meet, acknowledge, embrace, earn, pick, choose, avoid, treat, explain, admit, adapt, show, bring

@@ -69,7 +69,10 @@ export function* readStatements(
       statement.mayBeLimit ||= firmly && !found.codeStyle && !found.conversation;
       // Advice on manner often has a mild "don't" beside an action, as in "don't send three replies in a row".
       const isRealLimit = !!limit && (isGrave || firmly || !found.character);
-      statement.bindsJobs ||= isRealLimit || isDuty(unquoted, found, cues);
+      // A list item keeps to one subject, so the cues of its earlier sentences count too. A paragraph may wander.
+      const subject = isItem ? statement.found : found;
+      const isManner = isSpeech || !!(subject.conversation ?? subject.character);
+      statement.bindsJobs ||= isRealLimit || isDuty(unquoted, found, isManner, cues);
       if (++steps % STEPS_PER_PAUSE === 0) yield;
     }
     statements.push(statement);
