@@ -110,7 +110,9 @@ function* readInlineAgent(sent: InlineAgent, templates: Templates, { tenant, mem
   if (known) return known.agent;
   yield;
   const agent = yield* createInlineAgent(sent, templates);
-  return keep(memos.inlineAgents, key, { agent, bytes: 4096 + 2 * bytesOf(sent) + bytesOf(agent.warnings) }).agent;
+  // An agent that opts out of sections has its own copy of each one's settings.
+  const bytes = 4096 + 200 * templates.sections.length + 2 * bytesOf(sent) + bytesOf(agent.warnings);
+  return keep(memos.inlineAgents, key, { agent, bytes }).agent;
 }
 
 function findRole(name: string, { roles }: Templates): Role {

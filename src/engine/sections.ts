@@ -122,7 +122,12 @@ export function renderSection(section: Section, run: Run, scope: Scope): string 
 
 /** Whether a body may read the variable at `path`, or a part of it. */
 export function reads(body: Body, path: string): boolean {
-  return body.reads.some((read) => read === path || read.startsWith(`${path}.`) || path.startsWith(`${read}.`));
+  return body.reads.some((read) => isWithin(read, path) || isWithin(path, read));
+}
+
+/** It joins no strings, since builds ask this many times. */
+function isWithin(path: string, outer: string): boolean {
+  return path.startsWith(outer) && (path.length === outer.length || path[outer.length] === ".");
 }
 
 /** Whether any section that the agent has not opted out of may read it, in any variant. */
@@ -130,12 +135,6 @@ export function anyReads(sections: readonly Section[], path: string): boolean {
   return sections.some((section) => sectionReads(section, path));
 }
 
-/** Builds ask the same few questions of the same sections over and over. */
-const answers = new WeakMap<Section, Map<string, boolean>>();
-
-export function sectionReads(section: Section, path: string): boolean {
-  const { excluded, body, variants } = section;
-  return answers
-    .getOrInsertComputed(section, () => new Map())
-    .getOrInsertComputed(path, () => !excluded && [body, ...variants.values()].some((it) => reads(it, path)));
+export function sectionReads({ excluded, body, variants }: Section, path: string): boolean {
+  return !excluded && (reads(body, path) || variants.values().some((variant) => reads(variant, path)));
 }
