@@ -8,16 +8,15 @@ import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/mo
 import type { KnownTools } from "../engine/tools/filter.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
 
-const CURLY_QUOTES = "has curly quotes, which YAML takes for letters: use straight ones, or none";
-const isUnquoted = (text: string): boolean => !/^‘|[“”„]/.test(text);
+/** YAML takes curly quotes for letters, and no tool or model has them in its name. */
+const unquoted = (name: string): string => name.trim().replace(/^[‘’“”„]+|[‘’“”]+$/g, "");
 
-/** YAML reads `- a, b` and `“a”` as one name each, which no tool or model would ever match. */
-const TableName = Name.refine(isUnquoted, CURLY_QUOTES).regex(
-  /^[^,;，、；]*$/,
-  "must be one name: give each its own entry",
-);
+/** YAML reads `- a, b` as one name, which nothing would match. */
+const namesIn = (entry: string, separator: RegExp): string[] => entry.split(separator).map(unquoted).filter(Boolean);
 
-const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), z.array(TableName));
+const ToolNames = z.array(Name).overwrite((entries) => entries.flatMap((entry) => namesIn(entry, /[,;，、；]/)));
+
+const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), ToolNames);
 
 /** An operator's names add to the shipped ones, and are preferred to them. */
 export function parseToolTable(files: readonly SourceFile[]): KnownTools {
@@ -35,11 +34,17 @@ export function parseToolTable(files: readonly SourceFile[]): KnownTools {
   return { tools, readOnlyTools };
 }
 
+/** A comma with no space after it stays, since some routers write a model as `provider,model`. */
+const byModel = <T>(entries: Record<string, T> | null | undefined): [string, T][] =>
+  Object.entries(entries ?? {}).flatMap(([key, value]) =>
+    namesIn(key, /[,;]\s|[，、；]/).map((name): [string, T] => [name, value]),
+  );
+
 const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();
 const ModelsFile = z.strictObject({
-  aliases: z.record(TableName, TableName).nullish(),
-  gateways: z.record(TableName, Gateway).nullish(),
-  models: z.record(TableName, ModelEntry).nullish(),
+  aliases: z.record(Name, Name).nullish(),
+  gateways: z.record(Name, Gateway).nullish(),
+  models: z.record(Name, ModelEntry).nullish(),
 });
 
 export function parseModelTable(files: readonly SourceFile[], variants: readonly string[]): ModelTable {
@@ -48,18 +53,18 @@ export function parseModelTable(files: readonly SourceFile[], variants: readonly
   const gateways = new Map<string, Gateway>();
   for (const source of files) {
     const { value } = parseYaml(source, ModelsFile);
-    for (const [name, entry] of Object.entries(value.models ?? {})) {
+    for (const [name, entry] of byModel(value.models)) {
       const id = normalizeModelId(name);
       facts.set(id, { ...facts.get(id), ...entry });
       // An operator's entry for `claude-opus-latest` would never be read while the shipped alias led past it.
       aliases.delete(id);
     }
     const shipped = new Map(aliases);
-    for (const [alias, name] of Object.entries(value.aliases ?? {})) {
-      const id = normalizeModelId(name);
+    for (const [alias, name] of byModel(value.aliases)) {
+      const id = normalizeModelId(unquoted(name));
       aliases.set(normalizeModelId(alias), shipped.get(id) ?? id);
     }
-    for (const [name, entry] of Object.entries(value.gateways ?? {})) {
+    for (const [name, entry] of byModel(value.gateways)) {
       const start = name.toLowerCase();
       gateways.set(start, { ...gateways.get(start), ...entry });
     }
@@ -72,7 +77,7 @@ const splitCues = (entry: string): string[] => entry.split(/[,，、]/).flatMap(
 const CueEntry = z
   .string()
   .regex(/^[^;；]*$/, "must have commas between its cues, and no semicolon")
-  .refine(isUnquoted, CURLY_QUOTES)
+  .regex(/^(?!‘)[^“”„]*$/, "has curly quotes, which YAML takes for letters: use straight ones, or none")
   .refine(
     (entry) => splitCues(entry).every((cue) => cue.length <= LONGEST_CUE),
     `has a cue of more than ${LONGEST_CUE} characters`,
