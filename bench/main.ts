@@ -1,5 +1,7 @@
 /** `npm run bench` runs the usual ones, `npm run bench -- all` every one, and `npm run bench -- NAME…` those named. */
+import { execFile } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
+import { promisify } from "node:util";
 
 const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", catalog: "catalog" };
 const MODULES: Record<string, string> = {
@@ -31,4 +33,14 @@ if (unknown) {
 }
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
-for (const name of names) await (await import(`./${MODULES[name]}.ts`))[name]();
+
+// These are long and measure no time, so several of them run side by side, after the others, each in its own process.
+const untimed = names.filter((name) => MODULES[name] === "memory");
+const together = untimed.length > 1 ? untimed : [];
+for (const name of names) if (!together.includes(name)) await (await import(`./${MODULES[name]}.ts`))[name]();
+await Promise.all(
+  together.map(async (name) => {
+    const { stdout } = await promisify(execFile)(process.execPath, [import.meta.filename, name]);
+    process.stdout.write(stdout.slice(stdout.indexOf("\n") + 1));
+  }),
+);
