@@ -74,6 +74,7 @@ export const ADVICE_CODES = [
   "use-auto",
   "send-after",
   "keep-stable",
+  "check-path",
   "add-price",
 ] as const;
 export type AdviceCode = (typeof ADVICE_CODES)[number];

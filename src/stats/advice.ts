@@ -73,6 +73,13 @@ function aboutCaching({ sums, misses }: Account): Finding[] {
       setting: "after",
       dollars: ofUpdates,
     },
+    {
+      code: "check-path",
+      message:
+        "Calls missed a cache that should have been warm, though their prompts had not changed. Look for something on the way to the provider that drops markers, reorders tools, edits earlier messages or spreads calls over accounts.",
+      setting: "your framework or gateway",
+      dollars: misses.unexplained?.dollars ?? 0,
+    },
     ...Object.entries(SETTINGS).map(
       ([cause, setting]): Finding => ({
         code: "keep-stable",

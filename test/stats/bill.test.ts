@@ -112,6 +112,14 @@ describe("a planted miss", () => {
     expect(missed).toEqual([[cause, { calls: 1, tokens: 21_000, dollars: dollars(21_000 * 1.15) }]]);
   });
 
+  it("that nothing explains gets advice, with what it cost", async () => {
+    const { gate, clock, bill } = await open();
+    for (; clock.minute < 10; clock.minute++) await gate.reportUsage(await gate.build(CHAT), usage(5, 0, 20_000));
+    const { misses, advice } = await bill();
+    expect(misses.unexplained.calls).toBe(9);
+    expect(advice[0]).toMatchObject({ code: "check-path", agent: "bot", dollars: misses.unexplained.dollars });
+  });
+
   it.each([
     ["a new chat with new recall", 0, (day) => ({ context: { memory: `Day ${day}.` } })],
     ["a chat that goes on with new recall", 1000, (day) => ({ context: { memory: `Day ${day}.` } })],
