@@ -119,7 +119,7 @@ export const PinRequest = z.strictObject({ mode: ModeField });
 export const SessionQuery = TenantQuery.extend(SessionParams.shape);
 
 export const SessionsQuery = TenantQuery.extend({
-  q: Text.max(LIMITS.keyLength).optional().describe("Any part of the key, in any case."),
+  q: Text.max(LIMITS.keyLength).optional().describe("Any part of the key, in any case, with or without accents."),
   agent: Name.optional(),
   mode: ModeField.optional(),
   cursor: z

@@ -100,9 +100,8 @@ export function createSessions(
     },
 
     async list({ q, agent, mode, cursor }) {
-      // Upper case, because a Greek sigma has two lower cases.
-      const part = q?.toUpperCase();
-      const name = (stored: string): boolean => !part || splitName(stored).key.toUpperCase().includes(part);
+      const part = q && forSearch(q);
+      const name = (stored: string): boolean => !part || forSearch(splitName(stored).key).includes(part);
       const record = ({ pin }: PinAndChanges): boolean =>
         !isHidden(pin) && (agent ?? pin.agent) === pin.agent && (mode ?? pin.mode) === pin.mode;
       const page = await store.list({ name, record }, cursor, tenant);
@@ -110,6 +109,14 @@ export function createSessions(
       return { sessions, cursor: page.cursor, ...(page.partial && { partial: true }) };
     },
   };
+}
+
+/** Without accents, and in upper case because a Greek sigma has two lower cases. */
+function forSearch(text: string): string {
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toUpperCase();
 }
 
 /** An operator may give a pin a lifetime of any length, and a date has four digits for its year. */

@@ -176,7 +176,7 @@ function behavesAsAStore(open: Open) {
 
   it("finds a part of a key, in any case, among all of one tenant's sessions that the caller may see", async () => {
     const { store, write, other } = await open({ ...LIMITS, maxPins: 5000 });
-    const odd = ["dm:{Zoë}*[1]", "cron:ΟΔΟΣΑ"];
+    const odd = ["dm:{Zoë}*[1]", "cron:ΟΔΟΣΑ", "dm:ÖZGÜR İnce", "dm:Jose\u0301"];
     await Promise.all(
       [...odd, ...Array.from({ length: 1500 }, (_, i) => `dm:User${i}`)].map((key) => write(key, pinned("full"))),
     );
@@ -189,6 +189,8 @@ function behavesAsAStore(open: Open) {
     expect(await keysOf(other, { q: "user1" })).toHaveLength(612);
     expect(await keysOf(other, { q: "{ZOË}*[" })).toEqual([odd[0]]);
     expect(await keysOf(other, { q: "οδος" })).toEqual([odd[1]]);
+    expect(await keysOf(other, { q: "özgür ince" })).toEqual([odd[2]]);
+    expect(await keysOf(other, { q: "josé" })).toEqual([odd[3]]);
     for (const q of ["user.", "user?", "session", "%7B"]) expect(await keysOf(other, { q })).toEqual([]);
 
     expect(await keysOf(acme, { q: "user1499" })).toEqual(["dm:User1499:at-work"]);
