@@ -1,7 +1,6 @@
 /** `npm run bench` runs the usual ones, `npm run bench -- all` every one, and `npm run bench -- NAME…` those named. */
 import { execFile } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
-import { promisify } from "node:util";
 
 const USUAL = { warm: "http", real: "http", library: "library", bill: "bill", catalog: "catalog" };
 const MODULES: Record<string, string> = {
@@ -38,9 +37,11 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 const untimed = names.filter((name) => MODULES[name] === "memory");
 const together = untimed.length > 1 ? untimed : [];
 for (const name of names) if (!together.includes(name)) await (await import(`./${MODULES[name]}.ts`))[name]();
-await Promise.all(
-  together.map(async (name) => {
-    const { stdout } = await promisify(execFile)(process.execPath, [import.meta.filename, name]);
+for (const name of together) {
+  execFile(process.execPath, [import.meta.filename, name], (error, stdout) => {
     process.stdout.write(stdout.slice(stdout.indexOf("\n") + 1));
-  }),
-);
+    if (!error) return;
+    console.error(error.message);
+    process.exitCode = 1;
+  });
+}
