@@ -1,9 +1,11 @@
 /** What builds work with. `service/` makes one of these for each tenant. */
+
 import type { Forecaster } from "../cache/forecast.ts";
 import type { PriceOf } from "../cache/prices.ts";
 import type { ReportReader } from "../cache/reports.ts";
 import type { Sized, Threads } from "../cache/threads.ts";
 import type { Catalog } from "../catalog/load.ts";
+import { toolNames } from "../contract/typed-names.ts";
 import type { Layer } from "../engine/layer.ts";
 import type { SessionStore } from "../sessions/store.ts";
 import type { StatsStore } from "../stats/store.ts";
@@ -38,6 +40,7 @@ export interface Builder extends Assembler {
   onDegraded(): void;
 }
 
-export function createAssembler(disabledTools: readonly string[] = []): Assembler {
+export function createAssembler(disabled: readonly string[] = []): Assembler {
+  const disabledTools = toolNames(disabled);
   return { memos: createMemos(), usedPrefixes: new WeakSet(), createMeter: createMeters(), disabledTools };
 }

@@ -30,8 +30,7 @@ export const CacheFacts = z.strictObject({
   manualThinking: z.boolean().optional(),
   /** Dollars for a million tokens of plain input. */
   inputPrice: Amount.optional(),
-  /** Tokens are whole, so `1.024` has a point between its thousands. */
-  cacheMinimum: Amount.overwrite((count) => Math.round(count % 1 && count < 100 ? count * 1000 : count)).optional(),
+  cacheMinimum: Amount.overwrite(Math.ceil).optional(),
   /** These prices are multiples of the price of plain input. Lifetimes are in seconds. */
   cacheRead: Amount.optional(),
   shortLifetime: Amount.optional(),

@@ -3,20 +3,13 @@ import * as z from "zod";
 import { CacheFacts, Gateway } from "../cache/facts.ts";
 import { CAPABILITIES, type Capability } from "../contract/codes.ts";
 import { Name } from "../contract/fields.ts";
+import { bareName, modelNames, toolNames } from "../contract/typed-names.ts";
 import { CUE_LISTS, type CueList, type Cues, createCues, fold } from "../engine/classify/cues.ts";
 import { type ModelFacts, type ModelTable, normalizeModelId } from "../engine/models.ts";
 import type { KnownTools } from "../engine/tools/filter.ts";
 import { parseYaml, type SourceFile } from "./yaml.ts";
 
-/** YAML takes curly quotes for letters, and no tool or model has them in its name. */
-const unquoted = (name: string): string => name.trim().replace(/^[‘’“”„]+|[‘’“”]+$/g, "");
-
-/** YAML reads `- a, b` as one name, which nothing would match. */
-const namesIn = (entry: string, separator: RegExp): string[] => entry.split(separator).map(unquoted).filter(Boolean);
-
-const ToolNames = z.array(Name).overwrite((entries) => entries.flatMap((entry) => namesIn(entry, /[,;，、；]/)));
-
-const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), ToolNames);
+const ToolsFile = z.partialRecord(z.enum([...CAPABILITIES, "read-only"]), z.array(Name).overwrite(toolNames));
 
 /** An operator's names add to the shipped ones, and are preferred to them. */
 export function parseToolTable(files: readonly SourceFile[]): KnownTools {
@@ -34,11 +27,12 @@ export function parseToolTable(files: readonly SourceFile[]): KnownTools {
   return { tools, readOnlyTools };
 }
 
-/** A comma with no space after it stays, since some routers write a model as `provider,model`. */
 const byModel = <T>(entries: Record<string, T> | null | undefined): [string, T][] =>
-  Object.entries(entries ?? {}).flatMap(([key, value]) =>
-    namesIn(key, /[,;]\s|[，、；]/).map((name): [string, T] => [name, value]),
-  );
+  Object.entries(entries ?? {}).flatMap(([key, value]) => modelNames(key).map((name): [string, T] => [name, value]));
+
+/** Nobody gives these to three decimals, so `1.024` has a point between its thousands. */
+const WHOLE_NUMBERS = ["cacheMinimum", "shortLifetime", "longLifetime"] as const;
+const WITH_THOUSANDS_POINT = /^[1-9]\d{0,2}\.\d{3}$/;
 
 const ModelEntry = CacheFacts.extend({ tokenFactor: z.number().min(0.1).max(10), exactTokens: z.boolean() }).partial();
 const ModelsFile = z.strictObject({
@@ -52,7 +46,13 @@ export function parseModelTable(files: readonly SourceFile[], variants: readonly
   const facts = new Map<string, Partial<ModelFacts>>();
   const gateways = new Map<string, Gateway>();
   for (const source of files) {
-    const { value } = parseYaml(source, ModelsFile);
+    const { value, sourceOf } = parseYaml(source, ModelsFile);
+    for (const [key, entry] of Object.entries(value.models ?? {})) {
+      for (const field of WHOLE_NUMBERS) {
+        const typed = sourceOf("models", key, field) ?? "";
+        if (WITH_THOUSANDS_POINT.test(typed)) entry[field] = Number(typed.replace(".", ""));
+      }
+    }
     for (const [name, entry] of byModel(value.models)) {
       const id = normalizeModelId(name);
       facts.set(id, { ...facts.get(id), ...entry });
@@ -61,7 +61,7 @@ export function parseModelTable(files: readonly SourceFile[], variants: readonly
     }
     const shipped = new Map(aliases);
     for (const [alias, name] of byModel(value.aliases)) {
-      const id = normalizeModelId(unquoted(name));
+      const id = normalizeModelId(bareName(name));
       aliases.set(normalizeModelId(alias), shipped.get(id) ?? id);
     }
     for (const [name, entry] of byModel(value.gateways)) {

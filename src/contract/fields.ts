@@ -3,6 +3,7 @@ import * as z from "zod";
 import { AUDIENCES, CAPABILITIES, KEEPS, LAYERS, MODES, RUN_KINDS } from "./codes.ts";
 import { LIMITS } from "./limits.ts";
 import { Tools } from "./tools.ts";
+import { toolNames } from "./typed-names.ts";
 
 const wellFormed = (text: string): string => text.toWellFormed();
 
@@ -74,13 +75,15 @@ export const Gates = z
   .describe("The modes that get a file or a part of it, by `path` or `path#heading`.");
 export type Gates = z.infer<typeof Gates>;
 
+const ToolNames = z.array(Name).overwrite(toolNames).max(LIMITS.tools);
+
 export const AgentSettings = z.strictObject({
   name: Name.nullish(),
   mode: ModeField.nullish(),
   tools: Tools.nullish().describe("Used when a request names none."),
-  disabledTools: z.array(Name).max(LIMITS.tools).nullish().describe("Tool names or capabilities."),
+  disabledTools: ToolNames.nullish().describe("Tool names or capabilities."),
   modeTools: z
-    .partialRecord(ModeField, z.array(Name).max(LIMITS.tools).nullish())
+    .partialRecord(ModeField, ToolNames.nullish())
     .nullish()
     .describe("For a mode, the only tool names or capabilities on offer."),
   pinnedSkills: z.array(Name).max(LIMITS.skills).nullish(),

@@ -94,29 +94,27 @@ describe("tool filters", () => {
     const gate = await openGate(undefined, { disableTools: ["editing"] });
     const agent = {
       id: "a",
-      disabledTools: [
-        "shel",
-        "bash, edit",
-        "mcp__fs__*",
-        "crm_gte",
-        "crm_ge",
-        "“shell”",
-        "a，b",
-        "billing_refund",
-        "exec",
-      ],
+      disabledTools: ["shel", "bash edit", "mcp__fs__*", "crm_gte", "crm_ge", "billing_refund", "exec"],
     };
     const { warnings } = await gate.build({ agent, tools: ["bash", "crm_get"] });
     expect(warnings.map(({ message }) => message.split('"')[1])).toEqual([
       "editing",
       "shel",
-      "bash, edit",
+      "bash edit",
       "mcp__fs__*",
       "crm_ge",
-      "“shell”",
-      "a，b",
     ]);
     expect(warnings[1]).toEqual({ code: "tool-unknown", message: expect.stringContaining('mean "shell"') });
+  });
+
+  it.each([
+    ["disabledTools: [“bash”, ‘write’]"],
+    ["disabledTools:\n  - bash, write"],
+    ["modeTools:\n  full:\n    - “read”，grep"],
+    ["", { disableTools: ["“bash”; write"] }],
+  ])("hold when they are typed as %j %j", async (settings, options = {}) => {
+    const gate = await openGate({ "agents/bot/agent.yaml": `tools:\n  - bash, write, “read”\n${settings}` }, options);
+    expect(await gate.build({ agent: "bot" })).toMatchObject({ tools: ["read"], warnings: [] });
   });
 
   it("that are mistyped in a catalog are found before any call", async () => {

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { AgentSettings, Name, Path, Scalar } from "../../contract/fields.ts";
+import { toolNames } from "../../contract/typed-names.ts";
 import { type Footprint, look } from "../disk.ts";
 import { fault } from "../fault.ts";
 import { yamlFiles } from "../layout.ts";
@@ -36,6 +37,9 @@ export function readSettings(footprint: Footprint, folders: readonly string[]): 
     const typed = parsed.sourceOf("vars", key);
     if (typeof value === "number" && typed !== undefined && typed !== String(value)) vars[key] = typed;
   }
+  parsed.value.tools &&= parsed.value.tools.flatMap<string | object>((tool) =>
+    typeof tool === "string" ? toolNames([tool]) : [tool],
+  );
   return { ...parsed, file: source.file };
 }
 

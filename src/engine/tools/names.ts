@@ -61,10 +61,8 @@ export function mistakenNames(
     const isNear = (name: string): boolean => leven(lower, name, { maxDistance: 2 }) < 2;
     const isOtherForm = (name: string): boolean => lower.startsWith(name.slice(0, 7)) && /^[a-z]+$/.test(lower);
     const meant = known.find(isNear) ?? CAPABILITIES.find((it) => isOtherForm(it) || sameLetters(it, lower));
-    const isNoName = /[\s,;*|，、；“”‘’]/.test(entry);
-    const hint = meant
-      ? `Did you mean ${quote(meant)}?`
-      : isNoName && "Give one whole name an entry, with no curly quotes.";
+    const isNoName = /[\s*|]/.test(entry);
+    const hint = meant ? `Did you mean ${quote(meant)}?` : isNoName && "Give one whole name an entry.";
     const message = `${setting}: ${quote(entry)} matches no tool and no capability. ${hint}`;
     return hint ? [{ code: "tool-unknown", message }] : [];
   });
