@@ -113,10 +113,9 @@ export function createSessions(
 
 /** Without accents, and in upper case because a Greek sigma has two lower cases. */
 function forSearch(text: string): string {
-  return text
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toUpperCase();
+  // Most keys are ASCII, and normalising them too would double the time of a search.
+  const plain = /[^ -~]/.test(text) ? text.normalize("NFD").replace(/[\u0300-\u036f]/g, "") : text;
+  return plain.toUpperCase();
 }
 
 /** An operator may give a pin a lifetime of any length, and a date has four digits for its year. */
