@@ -155,14 +155,17 @@ function missOf(
   const changed = expected.changed === "context" && !earlier?.cached ? undefined : expected.changed;
   const terms = cacheTerms(model.facts, lifetimes.prefix);
   const ofHead = changed ? expected.head : Math.max(expected.seen, expected.read);
-  const due = Math.round(Math.max(earlier?.cached ?? 0, ofHead && ofHead + extra));
+  // With no marker in the history, the call does not ask for what the last one cached.
+  const ofConversation = lifetimes.history === "off" ? 0 : (earlier?.cached ?? 0);
+  const due = Math.round(Math.max(ofConversation, ofHead && ofHead + extra));
   const tokens = due - use.read;
   const isMuch = tokens > due / 2 || (earlier?.exact && due === earlier.cached && tokens > BLOCK);
   if (!terms || due < terms.minimum || !isMuch) return undefined;
 
+  // Where only the tools were expected, the prefix had expired.
   const wasWarm = earlier?.cached
     ? isWarm(cacheTerms(model.facts, earlier.lifetime), at - earlier.at)
-    : use.read < expected.read / 2;
+    : expected.read >= expected.head && use.read < expected.read / 2;
   // A change loses nothing of a conversation that had expired anyway.
   if (earlier?.cached && !wasWarm) return { cause: "expired", tokens };
   return { cause: changed ?? (wasWarm ? "unexplained" : "expired"), tokens };

@@ -113,3 +113,9 @@ describeRedis("two replicas on Redis that take calls in turn", () => {
     expect(shared / sum((await replay(row)).costs)).toBeLessThan(1.05);
   });
 });
+
+it("blames nothing on the way to the provider for the misses that its own choice of lifetimes brings", async () => {
+  const { stats } = await replay({ calls: assistants(1, Array(7).fill(120)), model: MODELS["Sonnet 5.5"] });
+  expect(stats.bill.misses.expired.calls).toBeGreaterThan(100);
+  expect(stats.bill.misses.unexplained.calls).toBe(0);
+}, 60_000);
